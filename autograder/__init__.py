@@ -1,0 +1,1 @@
+"""Seminar: builds, checks and grades course notebooks."""

@@ -1,0 +1,174 @@
+"""The shapes that pass between layers, and that the gradebook stores."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
+
+from autograder.checking.verdicts import Step, Verdict
+
+Kind = Literal["function", "number", "derivation", "written"]
+Status = Literal["graded", "attention", "missing"]
+Files = dict[str, bytes]  # what one student handed in, by relative path, own zips unopened
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class RubricItem(Record):
+    text: str
+    points: float
+
+
+class QuestionInfo(Record):
+    """What readers and markers need to know of a question."""
+
+    name: str
+    label: str  # "3.2"
+    exercise: str  # the exercise's title
+    kind: Kind
+    points: float
+    prompt: str  # Markdown with $mathematics$
+    solution: str  # worked code, a model derivation or a model answer in Markdown
+    rubric: list[RubricItem] = []
+
+
+class LatePolicy(Record):
+    """Each day begun after the deadline and its grace costs a share of the points available."""
+
+    percent_per_day: float = Field(ge=0, le=100)
+    max_percent: float = Field(default=100, ge=0, le=100)
+    grace_minutes: float = Field(default=0, ge=0)
+
+
+class Outline(Record):
+    """An assignment without its tests."""
+
+    name: str
+    title: str
+    questions: list[QuestionInfo]
+    timezone: str | None = None
+    deadline: AwareDatetime | None = None
+    late: LatePolicy | None = None
+    show_solutions: bool = False
+
+    def points(self, *, auto_only: bool = False) -> float:
+        return sum(q.points for q in self.questions if not (auto_only and q.kind == "written"))
+
+
+class CaseResult(Record):
+    title: str
+    passed: bool
+
+
+class Example(Record):
+    """A failure on a public or freshly drawn case, and so safe to show."""
+
+    title: str
+    code: str  # to paste and run
+    observation: str
+
+
+class Mark(Record):
+    """The machine's result for one question. Nothing here comes from a hidden case's values."""
+
+    score: float | None = None  # None: not known, as for every written answer
+    verdict: Verdict | None = None  # a written answer has none, or NOT_ANSWERED if blank
+    answer: str = ""  # the student's own code, number, derivation or Markdown
+    observation: str = ""  # plain text, for the student
+    cases: list[CaseResult] = []
+    example: Example | None = None
+    mistake: str = ""  # the name of the known mistake that matches
+    hint: str = ""
+    helped_by: list[str] = []  # the earlier questions that follow-through put right
+    steps: list[Step] = []
+    behaviour: str = ""  # equal for failing answers that behave alike on the hidden cases
+    key: str = ""  # a number's right answer for this student; shown only with the solutions
+    attention: str = ""  # why a person should look at this question, and the remedy
+
+
+class Accident(Record):
+    cell: int  # counted from 1 over all the notebook's cells
+    code: str  # the line at fault
+    message: str
+
+
+class Result(Record):
+    """The machine's result for one submission. A question without a mark here is not known."""
+
+    marks: dict[str, Mark] = {}
+    accidents: list[Accident] = []
+    attention: list[str] = []  # why a person should look at the whole submission
+    notebook: str = ""  # the file that was graded
+    candidates: list[str] = []  # the different notebooks that a person must choose between
+    token: str = ""  # of a personal notebook
+    missing_packages: list[str] = []
+    provisional: bool = False  # the grader was at fault, so the next run tries again
+    unconfined: bool = False
+
+
+class Person(Record):
+    """A student, or a team that hands in together, as the LMS and the sheets describe them."""
+
+    student: str  # the id on which everything is joined
+    name: str = ""
+    email: str = ""
+    group: str = ""  # the seminar group
+    submitted: AwareDatetime | None = None
+    flagged_late: bool = False  # the LMS says so, perhaps without a time
+    draft: bool = False
+    extension: AwareDatetime | None = None
+    excused: bool = False
+    expected: bool = False  # the LMS records a submission, so its absence needs a person
+    lms: dict[str, str] = {}  # what the LMS needs in order to take marks and feedback back
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One student's work in a download. It is read late, so that a class never sits in memory."""
+
+    student: str
+    source: str  # where in the download it lies
+    read: Callable[[], Files]  # raises SeminarError past a limit or on damage
+
+
+class Issued(Record):
+    """A personal notebook, as printed."""
+
+    token: str
+    student: str
+    parameters: dict[str, str]  # by number question, as JSON
+
+
+class Line(Record):
+    """Where one student stands on one question, once people have had their say."""
+
+    mark: Mark
+    score: float | None
+    rubric: list[RubricItem] = []  # the items that a marker applied
+    comment: str = ""
+    reason: str = ""  # given with an override
+
+
+class Standing(Record):
+    """Where one student stands on an assignment. None always means "not known"."""
+
+    person: Person
+    status: Status
+    notes: list[str] = []  # for staff
+    lines: dict[str, Line]  # one for every question, in order
+    accidents: list[Accident] = []
+    auto_total: float | None = None  # over all but the written questions, overrides included
+    total: float | None = None  # before any penalty
+    days_late: int = 0
+    penalty_share: float = 0  # of the points available
+    unconfined: bool = False
+
+    def awarded(self, outline: Outline, *, auto_only: bool = False) -> float | None:
+        """Return the total after the late penalty."""
+        total = self.auto_total if auto_only else self.total
+        if total is None:
+            return None
+        return round(max(0.0, total - self.penalty_share * outline.points(auto_only=auto_only)), 6)

@@ -1,0 +1,1 @@
+"""The course's mathematics: the only source of expected values and worked solutions."""
