@@ -1,10 +1,84 @@
-"""Write files so that no reader, crash or full disk meets half of one."""
+"""Read users' files within limits, and write ours so that nobody meets half of one."""
 
+import hashlib
+import lzma
 import os
+import re
 import threading
-from collections.abc import Iterator
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from autograder.errors import SeminarError
+
+MB = 1_000_000
+MAX_FILE_BYTES = 200 * MB
+MAX_SUBMISSION_BYTES = 300 * MB
+MAX_SUBMISSION_FILES = 2_000
+
+_LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "venv"}
+
+
+def is_litter(path: str) -> bool:
+    """Say whether an editor or a system, and not a person, left this relative path."""
+    parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".", "..")]
+    return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
+
+
+def check_sizes(sizes: Mapping[str, int]) -> None:
+    """Refuse one student's files, given as sizes by name, if they pass a limit."""
+    remedy = "Ask for the notebook alone, with its outputs cleared."
+    if len(sizes) > MAX_SUBMISSION_FILES:
+        raise SeminarError(f"There are over {MAX_SUBMISSION_FILES:,} files. {remedy}")
+    for name, size in sizes.items():
+        if size > MAX_FILE_BYTES:
+            raise SeminarError(f"{name} is over the limit of {MAX_FILE_BYTES // MB} MB. {remedy}")
+    if sum(sizes.values()) > MAX_SUBMISSION_BYTES:
+        raise SeminarError(f"The files come to over {MAX_SUBMISSION_BYTES // MB} MB. {remedy}")
+
+
+def read_zip(archive: ZipFile, members: Mapping[str, ZipInfo]) -> dict[str, bytes]:
+    """Read one student's members into memory, under the names given."""
+    check_sizes({name: member.file_size for name, member in members.items()})
+    files = {}
+    for name, member in members.items():
+        try:
+            with archive.open(member) as stream:
+                # Asking for the declared size bounds the work even if the header lies.
+                files[name] = stream.read(member.file_size)
+        except (
+            BadZipFile,
+            EOFError,
+            OSError,
+            RuntimeError,
+            ValueError,
+            lzma.LZMAError,
+            zlib.error,
+        ):
+            raise SeminarError(
+                f"{name} is damaged or encrypted inside its zip. Ask for it again, unzipped."
+            ) from None
+    return files
+
+
+def safe_names(ids: Iterable[str]) -> dict[str, str]:
+    """Give each id a file stem that is safe, and distinct even on a disk that ignores case."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFC", text).casefold()
+
+    stems = {name: re.sub(r"^\.|[^\w .@'()\u0300-\u036f-]", "_", name)[:50] for name in ids}
+    uses = Counter(map(folded, stems.values()))
+    return {
+        name: stem
+        if stem and stem == name and uses[folded(stem)] == 1
+        else f"{stem}~{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:8]}"
+        for name, stem in stems.items()
+    }
 
 
 @contextmanager
