@@ -1,0 +1,176 @@
+"""What a class's marks say about the class, and about the questions."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+from autograder.checking.verdicts import Diagnosis, Step, Verdict
+from autograder.records import Mark, Outline, Person, QuestionInfo, Standing
+from autograder.reports.text import PYTHON_TOKEN
+
+BANDS = 10
+MIN_FOR_DISCRIMINATION = 5
+
+_NOT_WRONG = (None, Verdict.CORRECT, Verdict.FOLLOW_THROUGH, Verdict.NOT_ANSWERED)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Students who went wrong on one question in the same way."""
+
+    question: QuestionInfo
+    people: list[Person]
+    mark: Mark  # a typical one
+    example: str  # its answer, made anonymous
+
+    @property
+    def count(self) -> int:
+        return len(self.people)
+
+    @property
+    def steps(self) -> list[Step]:
+        """The step at which the derivation stuck, after the line that it starts from."""
+        at = _stuck_at(self.mark)
+        return self.mark.steps[max(0, at - 1) : at + 1]
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Totals before any late penalty."""
+
+    auto_only: bool  # written answers are left out until all are marked
+    out_of: float
+    median: float | None
+    bands: list[list[Person]]  # by tenths of `out_of`; the last includes full marks
+
+
+def handed_in(standings: Sequence[Standing]) -> list[Standing]:
+    """Leave out the absent, whose zeros say nothing about a question."""
+    return [standing for standing in standings if standing.status != "missing"]
+
+
+def by_group(people: Iterable[Person]) -> dict[str, int]:
+    """Count people by seminar group."""
+    return Counter(person.group for person in people)
+
+
+def misunderstandings(outline: Outline, standings: Sequence[Standing]) -> list[Finding]:
+    """Rank the known mistakes."""
+    return _rank(outline, standings, lambda _, mark: mark.mistake)
+
+
+def stuck_steps(outline: Outline, standings: Sequence[Standing]) -> list[Finding]:
+    """Rank failed derivations by their first bad step: the fact that it cites, and its fault."""
+
+    def place(_: QuestionInfo, mark: Mark) -> Hashable:
+        if not mark.steps:
+            return None
+        step = mark.steps[_stuck_at(mark)]
+        return step.diagnosis, "" if step.diagnosis is Diagnosis.VALID else step.fact
+
+    return _rank(outline, standings, place)
+
+
+def unexplained(outline: Outline, standings: Sequence[Standing]) -> list[Finding]:
+    """Rank the wrong answers that match no known mistake, those that behave alike together."""
+
+    def behaviour(question: QuestionInfo, mark: Mark) -> Hashable:
+        if mark.mistake or question.kind == "derivation":
+            return None
+        return mark.behaviour or (mark.verdict, mark.answer)
+
+    return _rank(outline, standings, behaviour)
+
+
+def _stuck_at(mark: Mark) -> int:
+    """Find the first bad step, or else the last of a sound chain that stops short."""
+    bad = (i for i, step in enumerate(mark.steps) if step.diagnosis is not Diagnosis.VALID)
+    return next(bad, len(mark.steps) - 1)
+
+
+def _rank(
+    outline: Outline, standings: Sequence[Standing], key: Callable[[QuestionInfo, Mark], Hashable]
+) -> list[Finding]:
+    """Group wrong answers by question and key, largest group first. An empty key is skipped."""
+    findings = []
+    for question in outline.questions:
+        groups = defaultdict(list)
+        for standing in standings:
+            mark = standing.lines[question.name].mark
+            if mark.verdict not in _NOT_WRONG and (label := key(question, mark)):
+                groups[label].append((standing.person, mark))
+        findings += [_finding(question, members) for members in groups.values()]
+    return sorted(findings, key=lambda finding: -finding.count)
+
+
+def _finding(question: QuestionInfo, members: list[tuple[Person, Mark]]) -> Finding:
+    # The commonest answer, and among those the shortest, suits a board best.
+    uses = Counter(mark.answer for _, mark in members)
+    author, mark = min(members, key=lambda m: (-uses[m[1].answer], len(m[1].answer)))
+    return Finding(question, [p for p, _ in members], mark, _anonymous(mark.answer, author))
+
+
+def _anonymous(source: str, author: Person) -> str:
+    """Drop comments and docstrings, where people sign their work, and strings that name them."""
+    names = [*author.name.casefold().split(), author.student.casefold()]
+
+    def scrub(kind: str | None, token: str) -> str:
+        if kind == "string" and any(name in token.casefold() for name in names if len(name) > 2):
+            return '"…"'
+        return "" if kind in ("comment", "doc") else token
+
+    lines = PYTHON_TOKEN.sub(lambda t: scrub(t.lastgroup, t[0]), source).splitlines()
+    return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def scores(question: QuestionInfo, standings: Sequence[Standing]) -> list[float]:
+    """List the marks that are known for a question."""
+    lines = [standing.lines[question.name] for standing in handed_in(standings)]
+    return [line.score for line in lines if line.score is not None]
+
+
+def unanswered(question: QuestionInfo, standings: Sequence[Standing]) -> int:
+    """Count those who handed in and left the question blank."""
+    marks = [standing.lines[question.name].mark for standing in handed_in(standings)]
+    return [mark.verdict for mark in marks].count(Verdict.NOT_ANSWERED)
+
+
+def difficulty(question: QuestionInfo, standings: Sequence[Standing]) -> float | None:
+    """Return the share of the question's points that were lost, among the marks known."""
+    known = scores(question, standings)
+    return 1 - statistics.fmean(known) / question.points if known and question.points else None
+
+
+def discrimination(question: QuestionInfo, standings: Sequence[Standing]) -> float | None:
+    """Correlate the question's mark with the total of the other automatic questions."""
+    own, rests = [], []
+    for standing in handed_in(standings):
+        score, total = standing.lines[question.name].score, standing.auto_total
+        if score is not None and total is not None:
+            own.append(score)
+            # Totals are rounded, and their rounding error must not pass for variation.
+            rests.append(round(total if question.kind == "written" else total - score, 4))
+    if len(own) < MIN_FOR_DISCRIMINATION or len(set(own)) == 1 or len(set(rests)) == 1:
+        return None
+    return statistics.correlation(own, rests)
+
+
+def unmarked(outline: Outline, standings: Sequence[Standing]) -> list[Person]:
+    """List the author of each written answer that awaits marking."""
+    written = [question.name for question in outline.questions if question.kind == "written"]
+    return [s.person for s in handed_in(standings) for q in written if s.lines[q].score is None]
+
+
+def distribution(outline: Outline, standings: Sequence[Standing]) -> Distribution:
+    """Sort the known totals into bands."""
+    auto_only = any(s.total is None and s.auto_total is not None for s in handed_in(standings))
+    out_of = outline.points(auto_only=auto_only)
+    totals = []
+    bands: list[list[Person]] = [[] for _ in range(BANDS)]
+    for standing in handed_in(standings):
+        total = standing.auto_total if auto_only else standing.total
+        if total is not None and out_of:
+            totals.append(total)
+            bands[min(BANDS - 1, int(round(BANDS * total / out_of, 6)))].append(standing.person)
+    return Distribution(auto_only, out_of, statistics.median(totals) if totals else None, bands)

@@ -1,0 +1,84 @@
+"""Typeset LaTeX as MathML, whoever wrote it."""
+
+import html
+import re
+from functools import lru_cache
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+MAX_LATEX = 2_000
+
+# A few macros can expand to gigabytes.
+_DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let|Declare\w+)(?![a-zA-Z])")
+_TAG = re.compile(
+    r"m(?:i|n|o|text|space|row|frac|sqrt|root|style|phantom|sub|sup|subsup"
+    r"|under|over|underover|table|tr|td)"
+)
+_ATTRIBUTE = re.compile(
+    r"(?:accent|accentunder|displaystyle|fence|form|mathvariant|movablelimits|stretchy)=[a-z-]+"
+    r"|columnalign=[a-z]+|(?:width|linethickness|[lr]space|minsize|maxsize)=\d(?:\.\d+)?(?:em)?"
+)
+_GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
+_SYMBOL = re.compile(rf"(?:\\[a-zA-Z]+|\\.|[\d.]+|\S)(?:[_^]?{_GROUP}|[_^](?:\\[a-zA-Z]+|\w))*")
+_SIZING = re.compile(r"\\(?:left|right)(?![a-zA-Z])")
+_SIGNS = {"+": "+", "-": "−"}
+
+
+def _serialise(node: Element) -> str:
+    # latex2mathml's own serialiser lets \text{<script>} through as markup.
+    tag = node.tag if _TAG.fullmatch(node.tag) else "mrow"
+    attributes = "".join(
+        f' {name}="{value}"'
+        for name, value in node.items()
+        if _ATTRIBUTE.fullmatch(f"{name}={value}")
+    )
+    text = html.escape(html.unescape(node.text or ""))
+    return f"<{tag}{attributes}>{text}{''.join(map(_serialise, node))}</{tag}>"
+
+
+@lru_cache(maxsize=2048)
+def _convert(latex: str) -> str:
+    """Return what goes inside <math>, or nothing if the LaTeX is bad."""
+    if _DEFINITION.search(latex):
+        return ""
+    try:
+        return "".join(map(_serialise, convert_to_element(latex)[0]))
+    except Exception:  # Its errors share no base class, and bad input also raises built-in ones.
+        return ""
+
+
+def math(latex: str, display: bool = False) -> Markup:
+    """Typeset a formula. One that is bad or enormous is shown as it was typed."""
+    inner = _convert(latex) if len(latex) <= MAX_LATEX else ""
+    if not inner:
+        return Markup("<code>{}</code>").format(latex)
+    if display:
+        return Markup(
+            f'<span class="display" tabindex="0"><math display="block">{inner}</math></span>'
+        )
+    return Markup(f"<math>{inner}</math>")
+
+
+def expression(latex: str) -> Markup:
+    """Typeset a derivation's line, so that it can wrap before a plus or a minus.
+
+    A class writes thousands of different lines from a few dozen symbols, so each symbol is
+    converted once. That is twenty times as fast as converting each line.
+    """
+    if len(latex) > MAX_LATEX:
+        return math(latex)
+    parts = []
+    previous = "("
+    for symbol in _SYMBOL.findall(_SIZING.sub("", latex)):
+        if symbol in _SIGNS and previous in "([":
+            parts.append(f'<mo form="prefix">{_SIGNS[symbol]}</mo>')
+        elif symbol in _SIGNS:
+            parts.append(f'</math><math><mo form="infix">{_SIGNS[symbol]}</mo>')
+        elif symbol not in "{}" and (converted := _convert(symbol)):
+            parts.append(converted)
+        else:
+            return math(latex)
+        previous = symbol
+    return Markup(f"<math>{''.join(parts)}</math>")
