@@ -1,0 +1,279 @@
+"""One assignment's view of the gradebook: what came in, and what the machine made of it."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from copy import copy
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from sqlite3 import Row
+from typing import Self
+
+from autograder.errors import SeminarError
+from autograder.gradebook import policy
+from autograder.gradebook.database import Database, dump
+from autograder.gradebook.decisions import Decisions, Dossier, Worth, answer_id, work_id
+from autograder.records import Entry, Files, Issued, Outline, Person, Result, Standing
+
+# The class under one version of the tests. A sound result outranks a provisional one.
+CURRENT = """
+    SELECT w.*, r.id, r.provisional, r.missing_packages, r.token, r.result
+    FROM work w LEFT JOIN results r ON r.id = (
+        SELECT id FROM results
+        WHERE submission = w.submission AND version = :version AND choice = w.choice
+        ORDER BY provisional, id DESC
+    )
+    WHERE w.assignment = :assignment
+"""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A submission to grade."""
+
+    submission: int
+    student: str
+    choice: str  # the notebook that a person chose, if any
+
+
+class Gradebook:
+    """Each call is one transaction. Use an instance from the thread that made it."""
+
+    def __init__(self, path: Path, assignment: str) -> None:
+        self.assignment = assignment
+        self.database = self._origin = Database(path)
+        self._tests: tuple[Outline, str] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    @staticmethod
+    def assignments(path: Path) -> list[str]:
+        """Name the assignments that have been graded."""
+        if not path.exists():
+            return []
+        with closing(Database(path)) as database:
+            return [row[0] for row in database.run("SELECT assignment FROM assignments ORDER BY 1")]
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Self]:
+        """Yield a copy that is then thrown away. It reads stored files from the original."""
+        stand_in = copy(self)
+        stand_in.database = self.database.copy_without_files()
+        with stand_in:
+            yield stand_in
+
+    def run(self, sql: str, /, **values: object) -> list[Row]:
+        """Run a statement in which `:assignment` is this one."""
+        return self.database.run(sql, assignment=self.assignment, **values)
+
+    def set_outline(self, outline: Outline, version: str) -> None:
+        self.run(
+            "REPLACE INTO assignments VALUES (:assignment, :version, :outline)",
+            version=version,
+            outline=dump(outline),
+        )
+        # Results are filed under these tests, even if another command sets others meanwhile.
+        self._tests = outline, version
+
+    def version(self) -> str:
+        version: str = self._assignment()["version"]
+        return version
+
+    def outline(self, *, as_authored: bool = False) -> Outline:
+        """Return the outline, with each rubric as markers have left it."""
+        outline = Outline.model_validate_json(self._assignment()["outline"])
+        if not as_authored:
+            edits: dict[str, dict[str, Worth]] = defaultdict(dict)
+            for question, text, value in self.run(
+                """SELECT question, subject, value FROM decisions INDEXED BY rubric_edits
+                WHERE assignment = :assignment AND topic = 'Worth' AND value NOT NULL"""
+            ):
+                edits[question][text] = Worth.model_validate_json(value)
+            for question in outline.questions:
+                question.rubric = policy.rubric(question, edits[question.name])
+        return outline
+
+    def people(self) -> list[Person]:
+        rows = self.run("SELECT person FROM people WHERE assignment = :assignment ORDER BY student")
+        return [Person.model_validate_json(row["person"]) for row in rows]
+
+    def receive(self, people: Iterable[Person], entries: Iterable[Entry]) -> None:
+        """Store these people, and make each entry its student's current submission."""
+        with self.database.transaction():
+            for person in people:
+                self.run(
+                    """INSERT INTO people VALUES (:assignment, :student, NULL, :person)
+                    ON CONFLICT DO UPDATE SET person = :person""",
+                    student=person.student,
+                    person=dump(person),
+                )
+            for entry in entries:
+                self.run(
+                    """INSERT INTO people VALUES (:assignment, :student, :submission, :person)
+                    ON CONFLICT DO UPDATE SET submission = :submission""",
+                    student=entry.student,
+                    submission=self._store(entry),
+                    person=dump(Person(student=entry.student)),
+                )
+
+    def files(self, submission: int) -> Files:
+        manifest = self.database.value(
+            "SELECT manifest FROM submissions WHERE submission = :id", id=submission
+        )
+        select = "SELECT content FROM blobs WHERE digest = :digest"
+        return {
+            name: (self.database.run(select, digest=d) or self._origin.run(select, digest=d))[0][0]
+            for name, d in json.loads(manifest).items()
+        }
+
+    def pending(self) -> list[Pending]:
+        """List the submissions that have no result, or that a new run could do better on."""
+        rows = self.run(
+            f"""SELECT submission, student, choice, id, provisional, missing_packages
+            FROM ({CURRENT}) WHERE problem = '' ORDER BY student""",
+            version=self._grading()[1],
+        )
+        return [
+            Pending(row["submission"], row["student"], row["choice"])
+            for row in rows
+            if row["id"] is None
+            or row["provisional"]
+            or any(map(_installed, json.loads(row["missing_packages"])))
+        ]
+
+    def record(self, results: Iterable[tuple[Pending, Result]]) -> None:
+        batch = list(results)  # before the lock, in case they are still being worked out
+        outline, version = self._grading()
+        written = {question.name for question in outline.questions if question.kind == "written"}
+        with self.database.transaction():
+            for pending, result in batch:
+                (stored,) = self.run(
+                    """INSERT INTO results VALUES (NULL, :submission, :version, :choice,
+                    :provisional, :missing, :token, :result) RETURNING id""",
+                    submission=pending.submission,
+                    version=version,
+                    choice=pending.choice,
+                    provisional=result.provisional,
+                    missing=json.dumps(result.missing_packages),
+                    token=result.token,
+                    result=dump(result),
+                )
+                work = work_id(pending.submission, pending.choice)
+                for question in written & result.marks.keys():
+                    self.run(
+                        """INSERT INTO answers
+                        VALUES (:assignment, :version, :question, :answer, :student, :id)""",
+                        version=version,
+                        question=question,
+                        answer=answer_id(result.marks[question], work),
+                        student=pending.student,
+                        id=stored["id"],
+                    )
+
+    def issue(self, notebooks: Iterable[Issued]) -> None:
+        """Record personal notebooks. A token that is already recorded keeps its first record."""
+        with self.database.transaction():
+            for notebook in notebooks:
+                self.run(
+                    "INSERT OR IGNORE INTO issued VALUES (:assignment, :token, :student, :record)",
+                    token=notebook.token,
+                    student=notebook.student,
+                    record=dump(notebook),
+                )
+
+    def issued(self) -> list[Issued]:
+        rows = self.run("SELECT notebook FROM issued WHERE assignment = :assignment ORDER BY rowid")
+        return [Issued.model_validate_json(row["notebook"]) for row in rows]
+
+    def standings(self) -> list[Standing]:
+        """Return where everyone stands, in order of id."""
+        with self.database.transaction(write=False):
+            outline, dossiers, decisions = self.outline(), self.dossiers(), self.decisions()
+        return [policy.standing(outline, dossier, decisions) for dossier in dossiers]
+
+    def standing(self, student: str) -> Standing:
+        with self.database.transaction(write=False):
+            outline, dossier = self.outline(), self.dossier(student)
+            decisions = self.decisions(
+                student, *(dossier.answer(q.name) for q in outline.questions)
+            )
+        return policy.standing(outline, dossier, decisions)
+
+    def dossier(self, student: str) -> Dossier:
+        if found := self.dossiers([student]):
+            return found[0]
+        raise SeminarError(f"{self.assignment} has no student {student!r}. Check the id.")
+
+    def dossiers(self, students: list[str] | None = None) -> list[Dossier]:
+        only = "" if students is None else "AND w.student IN (SELECT value FROM json_each(:ids))"
+        version = self.version()
+        rows = self.run(
+            f"{CURRENT} {only} ORDER BY w.student", version=version, ids=json.dumps(students)
+        )
+        token_faults = self._token_faults(version)
+        dossiers = []
+        for row in rows:
+            person = Person.model_validate_json(row["person"])
+            result = Result.model_validate_json(row["result"]) if row["result"] else None
+            fault = token_faults.get(person.student, "") if result and result.marks else ""
+            dossiers.append(
+                Dossier(person, row["submission"], row["choice"], row["problem"], result, fault)
+            )
+        return dossiers
+
+    def decisions(self, *subjects: str) -> Decisions:
+        """Return the decisions about these subjects, or about everything."""
+        only = "AND subject IN (SELECT value FROM json_each(:subjects))" if subjects else ""
+        select = f"SELECT * FROM decisions WHERE assignment = :assignment {only}"
+        return Decisions(self.run(select, subjects=json.dumps(subjects)))
+
+    def _assignment(self) -> Row:
+        if rows := self.run("SELECT * FROM assignments WHERE assignment = :assignment"):
+            return rows[0]
+        raise SeminarError(f"Nothing has been graded for {self.assignment}. Run seminar grade.")
+
+    def _grading(self) -> tuple[Outline, str]:
+        return self._tests or (self.outline(), self.version())
+
+    def _store(self, entry: Entry) -> int:
+        try:
+            files, problem = entry.read(), ""
+        except SeminarError as error:
+            files, problem = {}, str(error)
+        digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+        for name, digest in digests.items():
+            self.run("INSERT OR IGNORE INTO blobs VALUES (:d, :file)", d=digest, file=files[name])
+        (stored,) = self.run(
+            """INSERT INTO submissions (assignment, student, manifest, problem, source)
+            VALUES (:assignment, :student, :manifest, :problem, :source)
+            ON CONFLICT DO UPDATE SET source = source RETURNING submission""",
+            student=entry.student,
+            manifest=json.dumps(digests, sort_keys=True),
+            problem=problem,
+            source=entry.source,
+        )
+        return int(stored["submission"])
+
+    def _token_faults(self, version: str) -> dict[str, str]:
+        owners = dict(
+            map(tuple, self.run("SELECT token, student FROM issued WHERE assignment = :assignment"))
+        )
+        if not owners:
+            return {}
+        rows = self.run(f"SELECT student, token FROM ({CURRENT})", version=version)
+        return policy.token_faults(dict(map(tuple, rows)), owners)
+
+
+def _installed(module: str) -> bool:
+    top = module.partition(".")[0]
+    try:
+        return top.isidentifier() and find_spec(top) is not None
+    except ValueError:  # __main__, which has no spec
+        return False

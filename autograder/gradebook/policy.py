@@ -1,0 +1,204 @@
+"""The mark policy: from results and decisions to where a student stands. It touches no file."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+
+from autograder.gradebook.decisions import (
+    Decisions,
+    Dismissal,
+    Dossier,
+    Excusal,
+    Lateness,
+    Marking,
+    Override,
+    Seen,
+    Worth,
+    Zero,
+)
+from autograder.records import Line, Mark, Outline, QuestionInfo, RubricItem, Standing, Status
+
+
+def standing(outline: Outline, dossier: Dossier, decisions: Decisions) -> Standing:
+    """Apply the whole policy to one student."""
+    person, result = dossier.person, dossier.result
+    if excusal := decisions.get(Excusal, person.student):
+        person = person.model_copy(update={"excused": excusal.excused})
+    # A fault needs a person. A remark only explains.
+    faults = list(_faults(dossier))
+    remarks: list[str] = []
+    lines = {q.name: _line(q, dossier, decisions, faults, remarks) for q in outline.questions}
+    days_late = _days_late(outline, dossier, decisions, faults, remarks)
+
+    dismissal = decisions.get(Dismissal, person.student)
+    if dismissal and dismissal.work == dossier.work:
+        faults = [fault for fault in faults if fault not in dismissal.notes]
+    unknown = [q for q in outline.questions if lines[q.name].score is None]
+    if person.excused:
+        faults, remarks, days_late = [], ["Excused."], 0
+    elif dossier.submission:
+        # A written answer that was found waits in the marking queue. Nothing else does.
+        stuck = [q.name for q in unknown if q.kind != "written" or not dossier.mark(q.name)]
+        if stuck and not faults:
+            faults.append(f"No mark is known for {', '.join(stuck)}. Enter one in seminar review.")
+    elif not faults and decisions.get(Zero, person.student):
+        remarks.append("Given 0 for handing nothing in.")
+        for question in unknown:
+            lines[question.name].score = 0.0
+
+    status: Status = "attention" if faults else "graded" if dossier.submission else "missing"
+    late = outline.late
+    percent = min(days_late * late.percent_per_day, late.max_percent) if late else 0
+    # Without this, an absent student would total 0 over questions that carry no points.
+    absent = not dossier.submission and not decisions.get(Zero, person.student)
+    automatic = [q for q in outline.questions if q.kind != "written"]
+    return Standing(
+        person=person,
+        status=status,
+        notes=faults + remarks,
+        lines=lines,
+        accidents=result.accidents if result else [],
+        auto_total=_total(automatic, lines, absent=absent),
+        total=_total(outline.questions, lines, absent=absent),
+        days_late=days_late,
+        penalty_share=round(percent / 100, 8),
+        unconfined=bool(result and result.unconfined),
+    )
+
+
+def rubric(question: QuestionInfo, edits: dict[str, Worth]) -> list[RubricItem]:
+    """Lay the app's edits over the authored rubric. A later edit by the author prevails."""
+    authored = {item.text: item.points for item in question.rubric}
+    worths = dict(authored)
+    for text, edit in sorted(edits.items(), key=lambda pair: pair[1].position):
+        if edit.authored == authored.get(text):
+            worths[text] = round(edit.points * question.points / edit.out_of, 6)
+    return [RubricItem(text=text, points=points) for text, points in worths.items()]
+
+
+def marked_line(question: QuestionInfo, mark: Mark, marking: Marking) -> Line:
+    """Score a written answer. An item that has left the rubric keeps the share that it had."""
+    scale = question.points / marking.out_of
+    worths = {item.text: item.points for item in question.rubric}
+    items = [
+        RubricItem(text=text, points=worths.get(text, round(points * scale, 6)))
+        for text, points in marking.items.items()
+    ]
+    score = None
+    if items or marking.extra is not None:
+        earned = sum(item.points for item in items) + (marking.extra or 0) * scale
+        score = round(min(max(earned, 0), question.points), 6)
+    return Line(mark=mark, score=score, rubric=items, comment=marking.comment)
+
+
+def token_faults(tokens: dict[str, str], owners: dict[str, str]) -> dict[str, str]:
+    """Say whose personal notebook is in doubt, given tokens by student and owners by token."""
+    holders = defaultdict(list)
+    for student, token in sorted(tokens.items()):
+        holders[token].append(student)
+    faults = {}
+    for student, token in tokens.items():
+        if not token:
+            fault = "has no token"
+        elif token not in owners:
+            fault = "has a token that was never issued"
+        elif len(holders[token]) > 1:
+            other = next(holder for holder in holders[token] if holder != student)
+            fault = f"has the same token as that of {other}"
+        # A download may be anonymous, so an owner whom the class does not know proves nothing.
+        elif owners[token] != student and owners[token] in tokens:
+            fault = f"has the token issued to {owners[token]}"
+        else:
+            continue
+        faults[student] = f"The notebook {fault}. Check that it is the student's own."
+    return faults
+
+
+def _faults(dossier: Dossier) -> Iterator[str]:
+    if dossier.person.draft:
+        yield "The LMS holds this as a draft. Decide whether it counts."
+    if not dossier.submission:
+        if dossier.person.expected:
+            yield "The LMS records a submission, but none was in the download. Download it again."
+    elif dossier.problem:
+        yield dossier.problem
+    elif dossier.result is None:
+        yield "This is not graded yet with the current tests. Run seminar grade."
+    else:
+        yield from dossier.result.attention
+    if dossier.token_fault:
+        yield dossier.token_fault
+
+
+def _line(
+    question: QuestionInfo,
+    dossier: Dossier,
+    decisions: Decisions,
+    faults: list[str],
+    remarks: list[str],
+) -> Line:
+    name, student = question.name, dossier.person.student
+    found = dossier.mark(name)
+    mark = found or Mark()
+    if not question.points:
+        return Line(mark=mark, score=0 if dossier.submission else None)
+
+    line = Line(mark=mark, score=None if mark.score is None else round(mark.score, 6))
+    outdated = False
+    if question.kind == "written" and found:
+        answer = dossier.answer(name)
+        if marking := decisions.get(Marking, answer, name):
+            line = marked_line(question, mark, marking)
+        seen = decisions.get(Seen, student, name)
+        outdated = seen is not None and seen.answer != answer
+    settled = question.kind == "written" and line.score is not None
+
+    if override := decisions.get(Override, student, name):
+        if override.work == dossier.work or override.answer == dossier.answer(name):
+            if override.out_of != question.points:
+                remarks.append(f"{name}: a mark given out of {override.out_of:g} was rescaled.")
+            score = round(override.score * question.points / override.out_of, 6)
+            return Line(mark=mark, score=score, reason=override.reason)
+        outdated |= found is not None and not settled
+
+    if outdated:
+        faults.append(f"{name}: the answer has changed since a person marked it. Mark it again.")
+    if mark.attention and not settled:
+        faults.append(f"{name}: {mark.attention}")
+    return line
+
+
+def _days_late(
+    outline: Outline, dossier: Dossier, decisions: Decisions, faults: list[str], remarks: list[str]
+) -> int:
+    person, late = dossier.person, outline.late
+    if not dossier.submission:
+        return 0
+    if ruling := decisions.get(Lateness, person.student):
+        if ruling.work == dossier.work:
+            remarks.append(f"Staff set the days late to {ruling.days}.")
+            return ruling.days
+        faults.append("The work has changed since a person set its days late. Set them again.")
+        return 0
+    due = max(filter(None, (outline.deadline, person.extension)), default=None)
+    if due and person.submitted:
+        grace = timedelta(minutes=late.grace_minutes if late else 0)
+        return max(0, math.ceil((person.submitted - due - grace) / timedelta(days=1)))
+    if late and person.flagged_late:
+        faults.append(
+            "The LMS says that this is late, but not by how much, so there is no penalty yet. "
+            "Give its time with --sheet, or set the days late in seminar review."
+        )
+    elif person.flagged_late:
+        remarks.append("The LMS says that this is late.")
+    elif late:
+        remarks.append("The time of submission is not known, so there is no late penalty.")
+    return 0
+
+
+def _total(questions: list[QuestionInfo], lines: dict[str, Line], *, absent: bool) -> float | None:
+    scores = [lines[question.name].score for question in questions if question.points]
+    if None in scores or (absent and not scores):
+        return None
+    return round(math.fsum(filter(None, scores)), 6)

@@ -1,0 +1,72 @@
+"""The distinct answers to a written question. Their digests give an order that names nobody."""
+
+import json
+from collections.abc import Iterable
+
+from autograder.gradebook.book import CURRENT, Gradebook
+from autograder.gradebook.decisions import BLANK
+from autograder.records import Mark
+
+_ANSWERS = f"""
+    FROM answers a
+    WHERE (a.assignment, a.version, a.question) = (:assignment, :version, :question)
+    AND a.id = (SELECT id FROM ({CURRENT} AND w.student = a.student))
+"""
+_UNMARKED = """NOT EXISTS (
+    SELECT 1 FROM decisions d
+    WHERE (d.assignment, d.subject, d.topic, d.question)
+        = (:assignment, a.answer, 'Marking', :question)
+    AND (json_extract(value, '$.items') != '{}' OR json_extract(value, '$.extra') NOT NULL)
+)"""
+
+
+class Queue:
+    def __init__(self, book: Gradebook, question: str) -> None:
+        self._book = book
+        self._values = {"question": question, "version": book.version()}
+
+    def step(
+        self,
+        start: str = "",
+        *,
+        back: bool = False,
+        unmarked: bool = False,
+        skip: Iterable[str] = (),
+    ) -> str | None:
+        """Return the answer after `start`, or before it, wrapping round at the end."""
+        beyond, order, end = ("<", "DESC", "~") if back else (">", "ASC", "")
+        select = f"""SELECT answer {_ANSWERS} AND answer {beyond} :start
+            AND answer NOT IN (SELECT value FROM json_each(:skip))
+            AND {_UNMARKED if unmarked else "TRUE"} ORDER BY answer {order} LIMIT 1"""
+        for origin in (start, end):
+            if rows := self._book.run(
+                select, start=origin, skip=json.dumps([*skip]), **self._values
+            ):
+                return str(rows[0]["answer"])
+        return None
+
+    def students(self, answer: str) -> list[str]:
+        select = f"SELECT student {_ANSWERS} AND answer = :answer ORDER BY student"
+        return [row["student"] for row in self._book.run(select, answer=answer, **self._values)]
+
+    def mark(self, answer: str) -> Mark | None:
+        """Return the answer as one of its writers gave it."""
+        rows = self._book.run(
+            f"""SELECT value FROM results, json_each(result, '$.marks') WHERE key = :question
+            AND results.id = (SELECT a.id {_ANSWERS} AND answer = :answer)""",
+            answer=answer,
+            **self._values,
+        )
+        return Mark.model_validate_json(rows[0]["value"]) if rows else None
+
+    def progress(self) -> dict[str, int]:
+        """Count the distinct answers, those `left` to mark, and the students who left a `blank`."""
+        (row,) = self._book.run(
+            f"""SELECT count(*) AS answers, count(*) FILTER (WHERE open) AS left,
+                coalesce(sum(students) FILTER (WHERE open AND answer = :blank), 0) AS blank
+            FROM (SELECT answer, count(*) AS students, {_UNMARKED} AS open
+                {_ANSWERS} GROUP BY answer)""",
+            blank=BLANK,
+            **self._values,
+        )
+        return dict(row)

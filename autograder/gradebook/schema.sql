@@ -1,0 +1,64 @@
+CREATE TABLE assignments (assignment TEXT PRIMARY KEY, version TEXT, outline TEXT);
+
+CREATE TABLE people (
+    assignment TEXT, student TEXT,
+    submission INTEGER,  -- the one last received
+    person TEXT,
+    PRIMARY KEY (assignment, student)
+);
+
+CREATE TABLE blobs (digest TEXT PRIMARY KEY, content BLOB);
+
+CREATE TABLE submissions (
+    submission INTEGER PRIMARY KEY, assignment TEXT, student TEXT,
+    manifest TEXT,  -- each file's digest, by path
+    problem TEXT,  -- why the files could not be read
+    source TEXT,
+    received TEXT DEFAULT CURRENT_TIMESTAMP,
+    UNIQUE (assignment, student, manifest, problem)
+);
+
+CREATE TABLE results (
+    id INTEGER PRIMARY KEY, submission INTEGER, version TEXT, choice TEXT,
+    provisional INTEGER, missing_packages TEXT, token TEXT, result TEXT
+);
+CREATE INDEX results_by_work ON results (submission, version, choice);
+
+-- An index of the written answers in each result, in the order of marking.
+CREATE TABLE answers (
+    assignment TEXT, version TEXT, question TEXT, answer TEXT, student TEXT, id INTEGER,
+    PRIMARY KEY (assignment, version, question, answer, student, id)
+) WITHOUT ROWID;
+
+CREATE TABLE issued (
+    assignment TEXT, token TEXT, student TEXT, notebook TEXT,
+    PRIMARY KEY (assignment, token)
+);
+
+-- `actions` and `changes` only ever grow. `decisions` holds the last change to each thing.
+CREATE TABLE actions (
+    action INTEGER PRIMARY KEY, assignment TEXT, who TEXT, what TEXT, why TEXT,
+    undoes INTEGER UNIQUE,
+    time TEXT DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE changes (
+    action INTEGER, topic TEXT, subject TEXT, question TEXT, before TEXT, after TEXT,
+    PRIMARY KEY (action, topic, subject, question)
+) WITHOUT ROWID;
+CREATE INDEX changes_by_subject ON changes (subject);
+
+CREATE TABLE decisions (
+    assignment TEXT, subject TEXT, topic TEXT, question TEXT, action INTEGER, value TEXT,
+    PRIMARY KEY (assignment, subject, topic, question)
+) WITHOUT ROWID;
+CREATE INDEX rubric_edits ON decisions (assignment) WHERE topic = 'Worth';
+
+-- Each person with their current submission, and the notebook that somebody chose from it.
+CREATE VIEW work AS
+SELECT p.*, s.problem, coalesce(json_extract(d.value, '$.notebook'), '') AS choice
+FROM people p
+LEFT JOIN submissions s ON s.submission = p.submission
+LEFT JOIN decisions d ON (d.assignment, d.subject, d.topic, d.question)
+    = (p.assignment, p.student, 'Choice', '')
+    AND json_extract(d.value, '$.submission') = p.submission;

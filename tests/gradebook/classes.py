@@ -1,0 +1,71 @@
+"""A small assignment, and ways to put a simulated class into a real gradebook."""
+
+from autograder.checking.verdicts import Verdict
+from autograder.gradebook import History, Marker
+from autograder.records import Entry, Mark, Outline, Person, QuestionInfo, Result, RubricItem
+
+NAMES, SIGNS = "Names the omitted variable", "Gives the sign of the bias"
+
+
+def outline(slope=2, why=3, rubric=((NAMES, 2), (SIGNS, 1)), **settings):
+    shared = {"exercise": "Omitted variables"}
+    questions = [
+        QuestionInfo(
+            name="slope",
+            label="1.1",
+            kind="function",
+            points=slope,
+            prompt=r"Return $\hat\beta$.",
+            solution="def slope(x, y):\n    return x @ y / (x @ x)",
+            **shared,
+        ),
+        QuestionInfo(
+            name="why",
+            label="1.2",
+            kind="written",
+            points=why,
+            prompt=r"Why is $\hat\beta$ biased?",
+            solution=r"Ability is omitted, and $\gamma\delta > 0$, so the bias is **upward**.",
+            rubric=[RubricItem(text=text, points=points) for text, points in rubric],
+            **shared,
+        ),
+    ]
+    return Outline(name="week1", title="Week 1", questions=questions, **settings)
+
+
+def result(score=2, code="def slope(x, y): ...", prose="Ability is omitted.", **fields):
+    verdict = Verdict.CORRECT if score else Verdict.WRONG_VALUE
+    marks = {
+        "slope": Mark(score=score, verdict=verdict, answer=code, behaviour="" if score else "b1"),
+        "why": Mark(answer=prose, verdict=None if prose else Verdict.NOT_ANSWERED),
+    }
+    return Result(**{"marks": marks, **fields})
+
+
+def entry(student, content=b"work"):
+    return Entry(student, f"{student}.ipynb", lambda: {"work.ipynb": content})
+
+
+def hand_in(book, results, **person):
+    """Receive and record a submission for each student, whose file is their result."""
+    book.receive(
+        [Person(student=student, **person) for student in results],
+        [entry(student, ascii(found).encode()) for student, found in results.items()],
+    )
+    regrade(book, results)
+
+
+def regrade(book, results):
+    book.record((p, results[p.student]) for p in book.pending() if p.student in results)
+
+
+def marker(book, who="Tess"):
+    return Marker(book, who, History(book).revision())
+
+
+def mark(book, student, *items, extra=None, comment="", who="Tess"):
+    marker(book, who).mark("why", book.dossier(student).answer("why"), list(items), extra, comment)
+
+
+def override(book, student, score, question="slope"):
+    marker(book).override({student: book.dossier(student).work}, question, score, "Nearly right.")
