@@ -17,6 +17,12 @@ _UNMARKED = """NOT EXISTS (
     WHERE (d.assignment, d.subject, d.topic, d.question)
         = (:assignment, a.answer, 'Marking', :question)
     AND (json_extract(value, '$.items') != '{}' OR json_extract(value, '$.extra') NOT NULL)
+) AND NOT EXISTS (
+    SELECT 1 FROM decisions d JOIN work w ON (w.assignment, w.student) = (d.assignment, d.subject)
+    WHERE (d.assignment, d.subject, d.topic, d.question)
+        = (:assignment, a.student, 'Override', :question)
+    AND (json_extract(value, '$.answer') = a.answer
+        OR json_extract(value, '$.work') = w.submission || ':' || w.choice)
 )"""
 
 
@@ -64,7 +70,7 @@ class Queue:
         (row,) = self._book.run(
             f"""SELECT count(*) AS answers, count(*) FILTER (WHERE open) AS left,
                 coalesce(sum(students) FILTER (WHERE open AND answer = :blank), 0) AS blank
-            FROM (SELECT answer, count(*) AS students, {_UNMARKED} AS open
+            FROM (SELECT answer, count(*) AS students, max({_UNMARKED}) AS open
                 {_ANSWERS} GROUP BY answer)""",
             blank=BLANK,
             **self._values,

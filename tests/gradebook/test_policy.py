@@ -1,0 +1,238 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from autograder.gradebook import Queue
+from autograder.records import Issued, LatePolicy, Mark, Person, Result
+from tests.gradebook.classes import (
+    NAMES,
+    SIGNS,
+    hand_in,
+    mark,
+    marker,
+    outline,
+    override,
+    regrade,
+    result,
+)
+
+DUE = datetime(2026, 3, 2, 12, tzinfo=UTC)
+LATE = LatePolicy(percent_per_day=10, max_percent=25, grace_minutes=15)
+
+
+def summary(book, student="ann"):
+    standing = book.standing(student)
+    assert standing in book.standings()
+    return standing.status, standing.auto_total, standing.total
+
+
+def accept(book, student="ann"):
+    notes = book.standing(student).notes
+    marker(book).dismiss(student, book.dossier(student).work, notes, "Looked at it.")
+
+
+@pytest.mark.parametrize("prose", ["Ability.", ""])
+def test_a_written_answer_leaves_the_total_unknown_until_it_is_marked(book, prose):
+    hand_in(book, {"ann": result(prose=prose)})
+    assert summary(book) == ("graded", 2, None)
+    mark(book, "ann", comment="A comment is not a mark.")
+    assert summary(book) == ("graded", 2, None)
+    mark(book, "ann", extra=0)
+    assert summary(book) == ("graded", 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("items", "extra", "score"),
+    [([NAMES], 0.1 + 0.2, 2.3), ([NAMES, SIGNS], 1, 3), ([SIGNS], -2, 0)],
+)
+def test_a_written_score_is_rounded_and_kept_in_range(book, items, extra, score):
+    hand_in(book, {"ann": result()})
+    mark(book, "ann", *items, extra=extra)
+    assert book.standing("ann").lines["why"].score == score
+
+
+def test_identical_answers_share_a_mark_even_with_a_late_arrival(book):
+    hand_in(book, {"ann": result(prose="It is  up."), "bob": result(prose="It is down.")})
+    mark(book, "ann", NAMES, comment="Good.")
+    hand_in(book, {"cat": result(prose="It is\nup. ")})
+    assert [standing.total for standing in book.standings()] == [4, None, 4]
+    assert book.standing("cat").lines["why"].comment == "Good."
+
+
+def test_an_answer_that_was_not_found_is_never_settled_with_the_blanks(book):
+    lost = result(prose="")
+    lost.marks["why"].attention = "Its cell is gone."
+    hand_in(book, {"ann": lost, "bob": result(prose=""), "cat": lost})
+    mark(book, "bob", extra=0)
+    mark(book, "cat", NAMES)
+    assert summary(book) == ("attention", 2, None)
+    assert summary(book, "cat") == ("graded", 2, 4)
+
+
+def test_regrading_leaves_a_persons_marks_alone(book):
+    hand_in(book, {"ann": result(0)})
+    override(book, "ann", 1)
+    mark(book, "ann", NAMES)
+    book.set_outline(outline(), "v2")
+    regrade(book, {"ann": result(2)})
+    assert summary(book) == ("graded", 1, 3)
+
+
+def test_a_resubmission_keeps_only_the_marks_of_unchanged_answers(book):
+    hand_in(book, {"ann": result(0)})
+    override(book, "ann", 1)
+    mark(book, "ann", NAMES)
+    hand_in(book, {"ann": result(0, prose="New thoughts.")})
+    assert summary(book) == ("attention", 1, None)
+    assert book.standing("ann").notes[0].startswith("why: the answer has changed")
+    mark(book, "ann", SIGNS)
+    assert summary(book) == ("graded", 1, 2)
+    # The same code now passes, because something else in the notebook was mended.
+    hand_in(book, {"ann": result(2, prose="New thoughts.")})
+    assert summary(book) == ("attention", 2, 3)
+    accept(book)
+    assert summary(book) == ("graded", 2, 3)
+
+
+def test_a_marked_answer_that_is_resubmitted_blank_goes_to_a_person(book):
+    hand_in(book, {"ann": result(), "bob": result(prose="")})
+    mark(book, "ann", NAMES)
+    mark(book, "bob", extra=0)
+    hand_in(book, {"ann": result(prose="")})
+    assert summary(book)[0] == "attention"
+
+
+def test_a_persons_mark_keeps_its_share_when_the_points_change(book):
+    hand_in(book, {"ann": result(0)})
+    override(book, "ann", 1)
+    mark(book, "ann", NAMES, extra=0.5)
+    book.set_outline(outline(slope=4, why=6, rubric=[(NAMES, 4), (SIGNS, 2)]), "v1")
+    assert summary(book) == ("graded", 2, 7)
+    assert book.standing("ann").notes == ["slope: a mark given out of 2 was rescaled."]
+
+
+def test_a_rubric_items_worth_follows_whoever_changed_it_last(book):
+    hand_in(book, {"ann": result(0)})
+    mark(book, "ann", NAMES)
+    marker(book).set_worth("why", NAMES, 1.5)
+    book.set_outline(outline(), "v1")
+    assert book.standing("ann").total == 1.5
+    book.set_outline(outline(rubric=[(NAMES, 1), (SIGNS, 2)]), "v1")
+    assert book.standing("ann").total == 1
+
+
+def test_a_reworded_rubric_item_takes_no_marks_away(book):
+    hand_in(book, {"ann": result(0)})
+    mark(book, "ann", NAMES)
+    book.set_outline(outline(rubric=[("Says what is omitted", 2), (SIGNS, 1)]), "v1")
+    assert book.standing("ann").total == 2
+    mark(book, "ann", NAMES, SIGNS)
+    assert book.standing("ann").total == 3
+
+
+def test_a_question_without_points_blocks_nothing(book):
+    hand_in(book, {"ann": Result(marks={"slope": Mark(attention="Odd."), "why": Mark(answer="x")})})
+    book.receive([Person(student="bob")], [])
+    assert summary(book) == ("attention", None, None)
+    book.set_outline(outline(slope=0, why=0), "v1")
+    assert summary(book) == ("graded", 0, 0)
+    assert summary(book, "bob") == ("missing", None, None)
+
+
+def test_a_zero_is_for_the_missing_alone_and_lapses_when_work_arrives(book):
+    flags = {"ann": {}, "bob": {"expected": True}, "cat": {"excused": True}, "dan": {"draft": True}}
+    book.receive([Person(student=student, **flag) for student, flag in flags.items()], [])
+    assert summary(book) == ("missing", None, None)
+    marker(book).zero_missing(list(flags))
+    assert [(standing.status, standing.total) for standing in book.standings()] == [
+        ("missing", 0),
+        ("attention", None),
+        ("missing", None),
+        ("attention", None),
+    ]
+    book.receive([Person(student="ann", expected=True)], [])
+    assert summary(book) == ("attention", None, None)
+    hand_in(book, {"ann": result()})
+    assert summary(book) == ("graded", 2, None)
+
+
+def test_accepting_a_fault_never_invents_a_mark(book):
+    hand_in(book, {"ann": Result(attention=["Not a notebook."])})
+    accept(book)
+    assert summary(book) == ("attention", None, None)
+    override(book, "ann", 1)
+    marker(book).zero_unknown("ann", book.dossier("ann").work, "Only a PDF came.")
+    assert summary(book) == ("graded", 1, 1)
+    hand_in(book, {"ann": Result(attention=["Not a notebook."], notebook="other")})
+    assert summary(book) == ("attention", None, None)
+
+
+def test_a_draft_needs_a_person_who_may_accept_or_excuse_it(book):
+    hand_in(book, {"ann": result(), "bob": result()}, draft=True)
+    assert summary(book)[0] == "attention"
+    accept(book)
+    marker(book).excuse("bob", "Ill.")
+    assert [standing.status for standing in book.standings()] == ["graded", "graded"]
+    assert book.standing("bob").person.excused
+
+
+@pytest.mark.parametrize(
+    ("minutes", "extension", "days", "awarded"),
+    [
+        (-5000, None, 0, 2),
+        (15, None, 0, 2),
+        (16, None, 1, 1.8),
+        (1455, None, 1, 1.8),
+        (1456, None, 2, 1.6),
+        (9000, None, 7, 1.5),
+        (1456, DUE + timedelta(days=1), 1, 1.8),
+        (0, DUE - timedelta(days=1), 0, 2),
+    ],
+)
+def test_each_day_begun_costs_a_share_up_to_the_cap(book, minutes, extension, days, awarded):
+    book.set_outline(outline(deadline=DUE, late=LATE), "v1")
+    submitted = DUE + timedelta(minutes=minutes)
+    hand_in(book, {"ann": result()}, submitted=submitted, extension=extension)
+    ann = book.standing("ann")
+    assert (ann.days_late, ann.auto_total) == (days, 2)
+    assert ann.awarded(book.outline(), auto_only=True) == awarded
+
+
+def test_no_penalty_rests_on_a_guess(book):
+    book.set_outline(outline(deadline=DUE, late=LATE), "v1")
+    hand_in(book, {"ann": result()}, flagged_late=True)
+    assert (summary(book)[0], book.standing("ann").penalty_share) == ("attention", 0)
+    marker(book).set_days_late("ann", book.dossier("ann").work, 2, "From the LMS's log.")
+    assert (summary(book)[0], book.standing("ann").penalty_share) == ("graded", 0.2)
+    hand_in(book, {"ann": result(0)}, flagged_late=True)
+    assert (summary(book)[0], book.standing("ann").penalty_share) == ("attention", 0)
+
+
+def test_doubtful_tokens_go_to_a_person_once_any_are_issued(book):
+    held = {"ann": "a", "bob": "", "cat": "?", "dan": "d", "eve": "d", "fay": "b", "anon7": "z"}
+    hand_in(book, {student: result(token=token) for student, token in held.items()})
+    assert {standing.status for standing in book.standings()} == {"graded"}
+    book.issue(Issued(token=s[0], student=s, parameters={}) for s in ("ann", "bob", "dan", "zoe"))
+    assert {s.person.student: s.notes[0].split(".")[0] for s in book.standings() if s.notes} == {
+        "bob": "The notebook has no token",
+        "cat": "The notebook has a token that was never issued",
+        "dan": "The notebook has the same token as that of eve",
+        "eve": "The notebook has the same token as that of dan",
+        "fay": "The notebook has the token issued to bob",
+    }
+    assert summary(book, "dan") == ("attention", 2, None)
+
+
+def test_the_queue_agrees_with_the_standings(book):
+    hand_in(book, {"ann": result(prose="old")})
+    prose = {"ann": "one", "bob": "one", "cat": "two", "dan": "", "eve": "three"}
+    hand_in(book, {student: result(prose=text) for student, text in prose.items()})
+    override(book, "eve", 1, "why")
+    queue, seen = Queue(book, "why"), {}
+    assert queue.progress() == {"answers": 4, "left": 3, "blank": 1}
+    while answer := queue.step(unmarked=True):
+        seen[queue.mark(answer).answer] = queue.students(answer)
+        marker(book).mark("why", answer, [SIGNS], None)
+    assert seen == {"one": ["ann", "bob"], "two": ["cat"], "": ["dan"]}
+    assert [standing.total for standing in book.standings()] == [3] * 5
+    assert queue.step(queue.step(), back=True) == queue.step(back=True) != queue.step()
