@@ -61,11 +61,12 @@ def math(latex: str, display: bool = False) -> Markup:
     return Markup(f"<math>{inner}</math>")
 
 
+@lru_cache(maxsize=512)
 def expression(latex: str) -> Markup:
     """Typeset a derivation's line, so that it can wrap before a plus or a minus.
 
     A class writes thousands of different lines from a few dozen symbols, so each symbol is
-    converted once. That is twenty times as fast as converting each line.
+    converted once. Converting whole lines would take longer than all the rest of a page.
     """
     if len(latex) > MAX_LATEX:
         return math(latex)

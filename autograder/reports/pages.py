@@ -1,7 +1,7 @@
 """Render the pages. Each is one file that needs no network."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 from urllib.parse import quote
 
@@ -18,6 +18,11 @@ def _static(name: str) -> Markup:
     return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=1024)
+def _once(macro: Callable[..., Markup], *arguments: Hashable) -> Markup:
+    return macro(*arguments)
+
+
 @cache
 def environment() -> Environment:
     """Return the shared environment. Add templates of your own to an `overlay` of it."""
@@ -29,7 +34,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    env.globals["inline"] = _static
+    env.globals.update(inline=_static, once=_once)
     env.filters.update(
         prose=text.prose,
         code=text.code,

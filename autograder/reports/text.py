@@ -14,7 +14,7 @@ from autograder.reports.mathml import math
 
 MAX_PROSE = 20_000
 
-# Pygments takes a millisecond for each answer, which is as long as grading it does.
+# Pygments takes a millisecond for each answer, which would triple the cost of a page.
 # An unclosed string runs to the end, so that no text is scanned twice.
 PYTHON_TOKEN = re.compile(
     r"(?P<comment>#.*)"
@@ -54,6 +54,7 @@ def code(source: str) -> Markup:
     return Markup(f'<pre class="code"><code>{coloured}</code></pre>')
 
 
+@lru_cache(maxsize=1024)
 def points(value: float | None) -> str:
     """Write a mark to at most two decimal places, or a dash if it is not known."""
     return "–" if value is None else f"{round(value, 2) + 0:g}"

@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+
+from autograder.checking.verdicts import Diagnosis, Verdict
+from autograder.records import Mark
+from autograder.reports import briefing
+from tests.reports.factory import outline, simulated_class, standing, step, wrong
+
+
+def class_of(assignment, **columns):
+    rows = zip(*columns.values(), strict=True)
+    return [
+        standing(assignment, f"s{i}", **dict(zip(columns, row, strict=True)))
+        for i, row in enumerate(rows)
+    ]
+
+
+def test_mistakes_are_ranked_and_kept_apart_by_question():
+    assignment = outline("ols", "fwl")
+    sign, jitter = wrong(mistake="sign"), wrong(mistake="jitter")
+    helped = Mark(score=2, verdict=Verdict.FOLLOW_THROUGH, mistake="sign")
+    standings = class_of(assignment, ols=[jitter, sign, sign, helped], fwl=[sign, sign, sign, 2])
+    found = briefing.misunderstandings(assignment, standings)
+    assert [(f.question.name, f.mark.mistake, f.count) for f in found] == [
+        ("fwl", "sign", 3),
+        ("ols", "sign", 2),
+        ("ols", "jitter", 1),
+    ]
+
+
+def test_the_example_for_the_board_names_nobody():
+    assignment = outline("ols")
+    answer = 'def ols(X):\n    """By Zoë."""\n    # u123\n    print("zoë was here")\n    return "#"'
+    mark = wrong(mistake="sign", answer=answer)
+    author = standing(assignment, "u123", person={"name": "Zoë Adeyemi"}, ols=mark)
+    [found] = briefing.misunderstandings(assignment, [author])
+    assert found.example == 'def ols(X):\n    print("…")\n    return "#"'
+
+
+def test_only_wrong_answers_without_a_name_are_grouped_by_behaviour():
+    assignment = outline("ols")
+    marks = [
+        wrong(behaviour="b", answer="alone"),
+        wrong(behaviour="a", answer="a longer answer"),
+        wrong(behaviour="a", answer="short"),
+        wrong(behaviour="a", mistake="sign"),
+        Mark(score=0, verdict=Verdict.NOT_ANSWERED),
+        Mark(attention="The grader lacks a package."),
+    ]
+    found = briefing.unexplained(assignment, class_of(assignment, ols=marks))
+    assert [(f.count, f.example) for f in found] == [(2, "short"), (1, "alone")]
+
+
+def test_a_proof_sticks_at_its_first_bad_step_or_where_it_stops():
+    assignment = outline("ovb_proof")
+    start, fine = step(fact=""), step(fact="def_D")
+    bad, later = step(Diagnosis.FALSE, "long_fit"), step(Diagnosis.SHAPES)
+    attempts = [[start, fine], [start, fine, bad, later], [start, fine, bad, fine]]
+    marks = [wrong(steps=steps) for steps in attempts]
+    marks.append(Mark(score=2, verdict=Verdict.CORRECT, steps=[start, fine]))
+    found = briefing.stuck_steps(assignment, class_of(assignment, ovb_proof=marks))
+    assert [(f.count, f.steps) for f in found] == [(2, [fine, bad]), (1, [start, fine])]
+
+
+def test_difficulty_leaves_out_the_unknown_and_the_absent():
+    assignment = outline("ols")
+    standings = class_of(assignment, ols=[2, 1, None])
+    standings.append(standing(assignment, "absent", status="missing", ols=0))
+    assert briefing.difficulty(assignment.questions[0], standings) == 0.25
+    assert briefing.difficulty(assignment.questions[0], standings[2:]) is None
+
+
+def test_discrimination_is_the_correlation_with_the_other_questions():
+    assignment, standings = simulated_class(40)
+    automatic = [q for q in assignment.questions if q.kind != "written"]
+    present = [s for s in standings if s.status != "missing"]
+    table = np.array([[s.lines[q.name].score for q in automatic] for s in present])
+    expected = np.corrcoef(table[:, 0], table[:, 1:].sum(axis=1))[0, 1]
+    assert briefing.discrimination(automatic[0], standings) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("ols", "fwl"),
+    [([0, 2], [0, 2]), ([2 / 3] * 6, [0, 1, 2] * 2), ([0.1, 0.7, 2] * 2, [2 / 3] * 6)],
+    ids=["too few", "all alike", "the rest all alike"],
+)
+def test_discrimination_is_unknown_where_it_would_mean_nothing(ols, fwl):
+    assignment = outline("ols", "fwl")
+    standings = class_of(assignment, ols=ols, fwl=fwl)
+    assert briefing.discrimination(assignment.questions[0], standings) is None
+
+
+def test_the_distribution_counts_written_answers_once_all_are_marked():
+    assignment = outline("ols", "why_written")
+    early = briefing.distribution(
+        assignment, class_of(assignment, ols=[0, 0.6, 2], why_written=[2, None, 2])
+    )
+    assert (early.auto_only, early.out_of, early.median) == (True, 2, 0.6)
+    assert [len(band) for band in early.bands] == [1, 0, 0, 1, 0, 0, 0, 0, 0, 1]
+    late = briefing.distribution(assignment, class_of(assignment, ols=[0, 2], why_written=[2, 2]))
+    assert (late.auto_only, late.out_of, late.median) == (False, 4, 3)
