@@ -1,0 +1,32 @@
+"""Cut a derivation into its lines, and a line into its expression and its reasons."""
+
+import re
+
+BY = re.compile(r"[,;(\[]?\bby\b", re.IGNORECASE)
+CONTINUES = re.compile(r"[-−–+*/@^|)\]}]|[(\[]?by\b", re.IGNORECASE)
+UNFINISHED = re.compile(r"(?:[-−–+*/@^|=]|\bby)$", re.IGNORECASE)
+
+
+def split_lines(text: str) -> list[str]:
+    """Return one string for each link in the chain, with wrapped lines joined and no comments."""
+    joined = ""
+    depth = 0
+    for typed in text.splitlines():
+        line = typed.partition("#")[0].strip().removesuffix("\\").rstrip()
+        if line:
+            wrapped = depth > 0 or CONTINUES.match(line) or UNFINISHED.search(joined[-3:])
+            joined += (" " if wrapped else "\n") + line
+            depth = 0 if "=" in line else depth
+            last = line.rpartition("=")[2]
+            depth += sum(map(last.count, "([{")) - sum(map(last.count, ")]}"))
+    pieces = re.findall(r"=*[^=\n]+", joined)
+    return [piece.strip() for piece in pieces if piece.strip("=.… \t")]
+
+
+def split_reason(line: str) -> tuple[str, list[str], int]:
+    """Return the expression (in its own columns), the reasons, and the column where they start."""
+    by = BY.search(line)
+    expression = line[: by.start() if by else None].rstrip(" \t,;.").replace("=", " ")
+    cited = line[by.end() :].lstrip() if by else ""
+    reasons = [r.strip() for r in re.split(r"[,+&]|\band\b", cited) if r.strip()]
+    return expression, reasons, len(line) - len(cited)

@@ -1,0 +1,138 @@
+"""Give the symbols values that satisfy some facts, and are otherwise as random as can be."""
+
+import math
+
+import numpy as np
+
+from .field import OUTCOMES, Array, Field, Undefined, Values
+from .parser import CONDITIONAL, MEAN
+from .terms import RANDOM, Term
+from .theorem import Theorem
+
+MAX_DIMENSIONS = 4
+PLACEHOLDER_DRAWS = 24
+
+
+def degree(term: Term, symbol: Term) -> int:
+    """Return 0 if the term is free of the symbol, 1 if it is linear in it, and otherwise more."""
+    if not term.args:
+        return int(term is symbol)
+    degrees = [degree(arg, symbol) for arg in term.args]
+    if term.op in ("+", "-"):
+        return max(degrees)
+    return sum(degrees) * (1 if term.number == 1 else 2)
+
+
+def _layouts(theorem: Theorem) -> dict[str, tuple[int, int]]:
+    """Return the rows and columns of the array that holds each symbol."""
+    symbols = theorem.parser.symbols
+    named = {side for kind in theorem.kinds.values() for side in kind.group("rows", "columns")}
+    small = sorted(named - {None, "1", "n"})
+    if len(small) > MAX_DIMENSIONS:
+        raise ValueError(f"There are too many dimensions. Use n and up to {MAX_DIMENSIONS} others.")
+    sizes = {name: size for size, name in enumerate(small, start=4)}
+    # There is room in n for all the others side by side, and for any one in half of it.
+    sizes |= {"1": 1, "n": sum(sizes.values()) + max(sizes.values(), default=4) + 3}
+    layouts = {}
+    for name, kind in sorted(theorem.kinds.items()):
+        rows, columns = shape = symbols[name].shape
+        table = (OUTCOMES[0], 1) if kind["given"] else OUTCOMES
+        layouts[name] = table if shape == RANDOM else (sizes[rows], sizes[columns])
+    if MEAN in symbols:
+        layouts[MEAN] = (1, math.prod(OUTCOMES))
+        layouts[CONDITIONAL] = (OUTCOMES[0], math.prod(OUTCOMES))
+    return layouts
+
+
+class Worlds:
+    """Builds worlds. A fact is a term that must be zero."""
+
+    def __init__(self, theorem: Theorem, field: Field) -> None:
+        self.theorem, self.field = theorem, field
+        symbols = theorem.parser.symbols
+        self.names = {symbols[name]: name for name in _layouts(theorem)}
+        self.free = {symbols[name]: field.draw(*size) for name, size in _layouts(theorem).items()}
+        self.placeholders = [symbols[name] for name, kind in theorem.kinds.items() if kind["any"]]
+        self.found: dict[tuple[Term, ...], Values | None] = {(): self.free}
+
+    def stack(self) -> Values:
+        """Return the worlds along one axis: no fact, then each fact alone, then all of them."""
+        theorem = self.theorem
+        facts = {name: theorem.equation(text) for name, text in theorem.facts.items()}
+        laws = ["E(1) = 1", f"E(1 | {theorem.parser.given}) = 1"]
+        always = [theorem.equation(law) for law in laws if MEAN in theorem.parser.symbols]
+        worlds = []
+        for names in ([], *([name] for name in facts), list(facts)):
+            world = self._world((*always, *(facts[name] for name in names)))
+            if world is None:
+                raise ValueError(
+                    f"No general world satisfies {' and '.join(names)}. Look for a contradiction, "
+                    "or restate each fact so that it is linear in one of its symbols."
+                )
+            worlds.append(world)
+        return {symbol: np.stack([world[symbol] for world in worlds]) for symbol in self.free}
+
+    def _world(self, facts: tuple[Term, ...]) -> Values | None:
+        """Satisfy the facts that leave out some symbol, then solve the others for that symbol."""
+        if facts in self.found:
+            return self.found[facts]
+        self.found[facts] = None
+        unknowns = [symbol for symbol in self.free if symbol not in self.placeholders]
+        for symbol in sorted(unknowns, key=lambda symbol: self._merit(symbol, facts)):
+            own = [fact for fact in facts if degree(fact, symbol)]
+            world = self._world(tuple(fact for fact in facts if fact not in own)) if own else None
+            if world is None:
+                continue
+            try:
+                value = self._special(symbol, own)
+                world = world | {
+                    symbol: self._solve(symbol, own, world) if value is None else value
+                }
+                # Zero satisfies M @ X = 0, but so much else that it would prove false steps.
+                if world[symbol].any() and not any(self._value(f, world).any() for f in own):
+                    self.found[facts] = world
+                    break
+            except Undefined:
+                continue
+        return self.found[facts]
+
+    def _merit(self, symbol: Term, facts: tuple[Term, ...]) -> tuple[bool, bool, int]:
+        """Put first what a fact defines, then what enters linearly, then what has most room."""
+        defined = any(f.args[0] is symbol and not degree(f.args[1], symbol) for f in facts)
+        return not defined, any(degree(f, symbol) > 1 for f in facts), -self.free[symbol].size
+
+    def _value(self, term: Term, world: Values) -> Array:
+        return self.field.evaluate(term, dict(world))
+
+    def _solve(self, symbol: Term, facts: list[Term], world: Values) -> Array:
+        """Draw a solution of those facts that are linear in the symbol."""
+        shape, size = world[symbol].shape, world[symbol].size
+        # A linear fact is known by its values at each unit matrix and at zero.
+        probes = world | {symbol: np.eye(size + 1, size, dtype=np.int64).reshape(-1, *shape)}
+        for placeholder in self.placeholders:
+            probes[placeholder] = self.field.draw(PLACEHOLDER_DRAWS, 1, *world[placeholder].shape)
+        blocks = [np.zeros((0, size + 1), dtype=np.int64)]
+        for fact in facts:
+            if degree(fact, symbol) == 1 and (value := self._value(fact, probes)).ndim > 2:
+                blocks.append(np.moveaxis(value, -3, -1).reshape(-1, value.shape[-3]))
+        rows = np.concatenate(blocks)
+        rows[:, :-1] -= rows[:, -1:]
+        return self.field.solve(rows % self.field.prime).reshape(shape)
+
+    def _special(self, symbol: Term, facts: list[Term]) -> Array | None:
+        """Draw a projection, if that is just what the facts ask for."""
+        field, free = self.field, self.free[symbol]
+        size = len(free)
+        if symbol.shape == RANDOM or free.shape != (size, size) or size == 1:
+            return None
+        forms = {"idempotent": field.dot(free, free) - free, "symmetric": free.T - free}
+        asked = set()
+        for fact in facts:
+            value = self._value(fact, self.free)
+            sides = [(name, sign * form) for name, form in forms.items() for sign in (1, -1)]
+            asked.add(next((n for n, f in sides if np.array_equal(f % field.prime, value)), ""))
+        if "idempotent" not in asked or "" in asked:
+            return None
+        onto = field.draw(size, size // 2)
+        along = onto.T if "symmetric" in asked else field.draw(size // 2, size)
+        return field.dot(field.dot(onto, field.inverse(field.dot(along, onto))), along)
