@@ -6,8 +6,8 @@ from ..verdicts import Diagnosis, Step
 from . import terms
 from .field import Field, Undefined, Values
 from .lines import split_lines, split_reason
-from .parser import suggest
-from .terms import Term, Unreadable
+from .parser import Parser, suggest
+from .terms import Misfit, Term, Unreadable
 from .theorem import ALGEBRA, Theorem, fold
 from .worlds import Worlds
 
@@ -16,6 +16,7 @@ MAX_LINES = 60
 
 UNDEFINED = "Given the facts, this line divides by zero or inverts a matrix that has no inverse."
 NOT_THE_START = "The first line must be the given left side."
+AFTER_A_GAP = "This step cannot be judged until the line above is mended."
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,7 @@ class Checker:
         goal = theorem.equation(f"{theorem.left} = {theorem.right}")
         self._left, self._right = goal.args
         try:
-            for term in (goal, *map(theorem.equation, theorem.facts.values())):
-                self._field.evaluate(term, self._values)
+            self._field.evaluate(goal, self._values)
         except Undefined:
             raise ValueError(
                 "The theorem divides by zero or inverts a singular matrix. "
@@ -56,50 +56,42 @@ class Checker:
         if len(lines) > MAX_LINES:
             return _refusal(f"{MAX_LINES} lines")
 
-        parser, values = self.theorem.parser.fork(), dict(self._values)
+        parser, values = Parser(self.theorem.leaves, self.theorem.given), dict(self._values)
         steps: list[Step] = []
-        above, gap = self._left, False
+        above, gap = self._left, False  # the last line with a value, and whether others followed it
         for line in lines:
-            expression, cited, column = split_reason(line)
-            term, reasons = None, []
+            expression, cited, reason_column = split_reason(line)
+            facts = self._spell(cited) if steps else []
+            term, latex, column = None, "", None
             try:
-                latex = ""
                 parsed = parser.parse(expression)
                 latex = parsed.latex
                 self._field.evaluate(parsed, values)
                 term = parsed
-                reasons = self._spell(cited, column) if steps else [ALGEBRA]
-                diagnosis, message = self._judge(self._support(above, term, values), reasons)
-                place = None
+                diagnosis, message = self._judge(self._support(above, term, values), facts)
             except Unreadable as error:
-                diagnosis, message, place = error.diagnosis, str(error), error.column
+                diagnosis, message, column = error.diagnosis, str(error), error.column
             except Undefined:
-                diagnosis, message, place = Diagnosis.FALSE, UNDEFINED, None
-            if term and place is None and diagnosis is not Diagnosis.VALID:
-                if not steps:
-                    message = NOT_THE_START
-                elif gap:
-                    diagnosis = Diagnosis.NOT_UNDERSTOOD
-                    message = "This step cannot be judged until the line above is mended."
-            fact = ", ".join(reasons) if steps else ""
-            steps.append(Step(line, latex, fact, diagnosis, message, place))
+                diagnosis, message = Diagnosis.FALSE, UNDEFINED
+
+            unknown = [fact for fact in facts if fact not in self._reasons]
+            if term and unknown:
+                diagnosis, column = Diagnosis.NOT_UNDERSTOOD, line.index(unknown[0], reason_column)
+                advice = suggest(unknown[0], self._reasons)
+                message = f"{unknown[0][:40]} is not a fact here. {advice}"
+            elif term and diagnosis is not Diagnosis.VALID and not steps:
+                message = NOT_THE_START
+            elif term and diagnosis is not Diagnosis.VALID and gap:
+                diagnosis, message = Diagnosis.NOT_UNDERSTOOD, AFTER_A_GAP
+            reason = ", ".join(facts or [ALGEBRA]) if steps and not unknown else ""
+            steps.append(Step(line, latex, reason, diagnosis, message, column))
             above, gap = term or above, term is None
         return self._conclude(steps, above, values)
 
-    def _spell(self, cited: list[str], column: int) -> list[str]:
-        """Return the declared names of the facts cited, or else just algebra."""
-        facts = []
-        for reason in cited:
-            name = self._spellings.get(fold(reason))
-            if name is None:
-                error = Unreadable(
-                    f"{reason[:40]} is not a fact here. {suggest(reason, self._reasons)}"
-                )
-                error.column = column
-                raise error
-            if name != ALGEBRA and name not in facts:
-                facts.append(name)
-        return facts or [ALGEBRA]
+    def _spell(self, cited: list[str]) -> list[str]:
+        """Return the facts cited, each once and as declared. Algebra goes without saying."""
+        names = dict.fromkeys(self._spellings.get(fold(reason), reason) for reason in cited)
+        return [name for name in names if name != ALGEBRA]
 
     def _support(self, above: Term, term: Term, values: Values) -> list[str] | None:
         """Return the reasons that each make two terms equal; None if even all together do not."""
@@ -111,21 +103,18 @@ class Checker:
         differs *= len(self._reasons)
         return [reason for reason, no in zip(self._reasons, differs, strict=False) if not no]
 
-    def _judge(self, support: list[str] | None, reasons: list[str]) -> tuple[Diagnosis, str]:
+    def _judge(self, support: list[str] | None, facts: list[str]) -> tuple[Diagnosis, str]:
+        reason, *others = facts or [ALGEBRA]
         if support is None:
             return Diagnosis.FALSE, "This does not equal the line above, even given all the facts."
         if not support:
             return Diagnosis.TWO_FACTS, "This is true, but it needs more than one fact. Split it."
-        if len(reasons) > 1:
-            return Diagnosis.OTHER_REASON, "This is true, but one reason is enough. Cite only that."
-        if reasons[0] in support:
-            return Diagnosis.VALID, ""
-        if reasons == [ALGEBRA]:
-            return (
-                Diagnosis.OTHER_REASON,
-                "This is true, but not by algebra alone. Cite a fact after “by”.",
-            )
-        return Diagnosis.OTHER_REASON, f"This is true, but not by {reasons[0]}. Cite another fact."
+        if others:
+            return Diagnosis.OTHER_REASON, "This is true, but a step may cite only one fact."
+        if reason not in support:
+            remedy = "Cite the fact that it uses, after “by”."
+            return Diagnosis.OTHER_REASON, f"This is true, but not by {reason}. {remedy}"
+        return Diagnosis.VALID, ""
 
     def _conclude(self, steps: list[Step], last: Term, values: Values) -> Reading:
         failed = [i for i, step in enumerate(steps) if step.diagnosis is not Diagnosis.VALID]
@@ -144,7 +133,7 @@ class Checker:
     def _arrives(self, last: Term, values: Values) -> bool:
         try:
             return ALGEBRA in (self._support(last, self._right, values) or [])
-        except Unreadable:  # 0 and I can link lines of unlike shapes
+        except Misfit:  # 0 and I can link lines of unlike shapes
             return False
 
 

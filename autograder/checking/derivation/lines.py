@@ -2,24 +2,26 @@
 
 import re
 
+from .parser import PLAIN
+
 BY = re.compile(r"[,;(\[]?\bby\b", re.IGNORECASE)
-CONTINUES = re.compile(r"[-−–+*/@^|)\]}]|[(\[]?by\b", re.IGNORECASE)
-UNFINISHED = re.compile(r"(?:[-−–+*/@^|=]|\bby)$", re.IGNORECASE)
+CONTINUES = re.compile(r"[-+*/@^|)\]}]|[(\[]?by\b", re.IGNORECASE)
+UNFINISHED = re.compile(r"(?:[-+*/@^|=]|\bby)$", re.IGNORECASE)
 
 
 def split_lines(text: str) -> list[str]:
     """Return one string for each link in the chain, with wrapped lines joined and no comments."""
-    joined = ""
-    depth = 0
+    joined, depth, unfinished = "", 0, False
     for typed in text.splitlines():
         line = typed.partition("#")[0].strip().removesuffix("\\").rstrip()
         if line:
-            wrapped = depth > 0 or CONTINUES.match(line) or UNFINISHED.search(joined[-3:])
-            joined += (" " if wrapped else "\n") + line
-            depth = 0 if "=" in line else depth
-            last = line.rpartition("=")[2]
-            depth += sum(map(last.count, "([{")) - sum(map(last.count, ")]}"))
-    pieces = re.findall(r"=*[^=\n]+", joined)
+            plain = line.translate(PLAIN)
+            joined += (" " if unfinished or CONTINUES.match(plain) else "\n") + line
+            _, restarts, last = line.rpartition("=")
+            opened = sum(map(last.count, "([{")) - sum(map(last.count, ")]}"))
+            depth = opened if restarts else depth + opened
+            unfinished = depth > 0 or bool(UNFINISHED.search(plain))
+    pieces = re.findall(r"=?[^=\n]+", joined)
     return [piece.strip() for piece in pieces if piece.strip("=.… \t")]
 
 

@@ -2,11 +2,11 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Collection
 from typing import Any
 
 from . import terms
-from .terms import Term, Unreadable
+from .terms import RANDOM, Term, Unreadable
 
 MAX_NESTING = 20
 MAX_EXPONENT = 9
@@ -19,7 +19,7 @@ TOKEN = re.compile(
     r"|[0-9]+(?:\.(?!T)[0-9]*)?|\.[0-9]+|\*\*|⁻¹|\S"
 )
 # One character for one, so that columns still point into the text as typed.
-PLAIN = str.maketrans("−–—×·⋅∗÷’‘′ᵀ⊤∣𝔼₀₁₂₃₄₅₆₇₈₉", "---****/'''''|E0123456789")
+PLAIN = str.maketrans("−–—×·⋅∗÷’‘′ᵀ⊤∣𝔼₀₁₂₃₄₅₆₇₈₉\u200b\ufeff", "---****/'''''|E0123456789  ")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 TRANSPOSES = {"'", ".T", "^T", "^{T}"}
 SUPERSCRIPTS = {"²": 2, "³": 3, "⁻¹": -1}
@@ -29,7 +29,7 @@ PRODUCTS = {"@": terms.multiply, "*": terms.multiply, "/": terms.divide}
 SUMS = {"+": terms.add, "-": terms.subtract}
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
+def suggest(word: str, known: Collection[str]) -> str:
     """Return a sentence that offers the nearest known name, or else all of them."""
     names = {name.lower(): name for name in known}
     close = difflib.get_close_matches(word.lower()[:40], names, n=1)
@@ -39,16 +39,13 @@ def suggest(word: str, known: Iterable[str]) -> str:
 class Parser:
     """Turns text into terms. A repeated part becomes one term, so it is worked out once."""
 
-    def __init__(self, symbols: dict[str, Term], given: str, built: dict[Any, Term]) -> None:
+    def __init__(self, symbols: dict[str, Term], given: str) -> None:
         self.symbols = symbols
         self.given = given  # the variable that E may condition on
-        self.built = built
-
-    def fork(self) -> "Parser":
-        return Parser(self.symbols, self.given, dict(self.built))
+        self.built: dict[tuple[Any, ...], Term] = {}
 
     def parse(self, text: str) -> Term:
-        text = text if text.isascii() else text.translate(PLAIN)
+        text = text.translate(PLAIN)
         self.tokens: list[str] = [*TOKEN.findall(text), ""]
         self.at = self.depth = 0
         try:
@@ -66,8 +63,7 @@ class Parser:
         term = self.built.get(recipe)
         if term is None:
             resume, self.at = self.at, at
-            make: Callable[..., Term] = recipe[0]
-            term = self.built[recipe] = make(*recipe[1:])
+            term = self.built[recipe] = recipe[0](*recipe[1:])
             self.at = resume
         return term
 
@@ -129,11 +125,7 @@ class Parser:
         if token in self.symbols:
             self.at += 1
             term = self.symbols[token]
-            if term.shape == terms.RANDOM and self.tokens[at + 1 : at + 4] == [
-                "(",
-                self.given,
-                ")",
-            ]:
+            if term.shape == RANDOM and self.tokens[at + 1 : at + 4] == ["(", self.given, ")"]:
                 self.at += 3  # f(X) is f
             return term
         if token in CLOSERS:

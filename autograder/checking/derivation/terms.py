@@ -23,10 +23,12 @@ GREEK = re.compile(
 class Unreadable(Exception):
     """An expression that has no meaning, and where the trouble lies."""
 
-    def __init__(self, message: str, diagnosis: Diagnosis = Diagnosis.NOT_UNDERSTOOD) -> None:
-        super().__init__(message)
-        self.diagnosis = diagnosis
-        self.column: int | None = None
+    diagnosis = Diagnosis.NOT_UNDERSTOOD
+    column: int | None = None
+
+
+class Misfit(Unreadable):
+    diagnosis = Diagnosis.SHAPES
 
 
 class Term:
@@ -104,7 +106,7 @@ def _common(a: Term, b: Term, complaint: str) -> Shape:
         square = other[0] == other[1]
         if one == ZERO or (one == IDENTITY and square) or (one, other) == (SCALAR, RANDOM):
             return other
-    raise _misfit(complaint.format(describe(a.shape), describe(b.shape)))
+    raise Misfit(complaint.format(describe(a.shape), describe(b.shape)))
 
 
 def multiply(a: Term, b: Term) -> Term:
@@ -114,7 +116,7 @@ def multiply(a: Term, b: Term) -> Term:
 
 def divide(a: Term, b: Term) -> Term:
     if b.shape not in (SCALAR, RANDOM, ZERO):
-        raise _misfit(f"Cannot divide by {describe(b.shape)}. For an inverse, write inv(...).")
+        raise Misfit(f"Cannot divide by {describe(b.shape)}. For an inverse, write inv(...).")
     above, below = (t.args[0].latex if t.op == "bracket" else t.latex for t in (a, b))
     return _product(a, power(b, -1), rf"\frac{{{above}}}{{{below}}}")
 
@@ -129,7 +131,7 @@ def _product(a: Term, b: Term, latex: str) -> Term:
     if shapes == (RANDOM, RANDOM):
         return Term("scale", RANDOM, latex, a, b)
     if a.shape[1] != b.shape[0]:
-        raise _misfit(f"Cannot multiply {describe(a.shape)} by {describe(b.shape)}.")
+        raise Misfit(f"Cannot multiply {describe(a.shape)} by {describe(b.shape)}.")
     return Term("@", (a.shape[0], b.shape[1]), latex, a, b)
 
 
@@ -144,7 +146,7 @@ def transpose(a: Term) -> Term:
 def power(a: Term, exponent: int) -> Term:
     rows, columns = a.shape
     if columns and rows != columns:
-        raise _misfit(f"Only a square matrix has powers or an inverse; this is {rows} × {columns}.")
+        raise Misfit(f"Only a square matrix has powers or an inverse; this is {rows} × {columns}.")
     weight = abs(exponent) + (exponent < 0)
     term = Term("power", a.shape, _raised(a, str(exponent)), a, weight=weight)
     term.number = exponent
@@ -154,7 +156,7 @@ def power(a: Term, exponent: int) -> Term:
 def expect(weights: Term, a: Term) -> Term:
     """Apply E or E(· | X). `weights` is the symbol that stands for that linear map."""
     if a.shape not in (SCALAR, RANDOM, ZERO):
-        raise _misfit(f"E takes a random variable or a scalar, not {describe(a.shape)}.")
+        raise Misfit(f"E takes a random variable or a scalar, not {describe(a.shape)}.")
     latex = rf"\mathrm{{E}}\left[{a.latex}{weights.latex}\right]"
     return Term("expect", weights.shape, latex, weights, a)
 
@@ -166,7 +168,3 @@ def _signed(a: Term) -> str:
 def _raised(a: Term, script: str) -> str:
     whole = a.op in ("symbol", "constant", "bracket", "expect")
     return (a.latex if whole else rf"\left({a.latex}\right)") + f"^{{{script}}}"
-
-
-def _misfit(message: str) -> Unreadable:
-    return Unreadable(message, Diagnosis.SHAPES)

@@ -76,12 +76,13 @@ class Theorem:
         if text.count("=") != 1:
             raise ValueError(f"{text!r} is not one equation. Write it as LEFT = RIGHT.")
         try:
-            return terms.difference(*map(self.parser.parse, text.split("=")))
+            return terms.difference(*map(Parser(self.leaves, self.given).parse, text.split("=")))
         except Unreadable as error:
             raise ValueError(f"Cannot read {text!r}. {error}") from None
 
     @cached_property
-    def kinds(self) -> dict[str, re.Match[str]]:
+    def kinds(self) -> dict[str, dict[str, str]]:
+        """Each symbol's declaration, cut into the parts that KIND names."""
         kinds = {}
         for name, text in self.symbols.items():
             if not re.fullmatch(NAME, name) or name in ("E", "I", "inv") or name.lower() == "by":
@@ -95,21 +96,25 @@ class Theorem:
                     f"{name} is declared as {text!r}, which is no kind of symbol. "
                     "Write 'n x k', 'n x 1', 'scalar', 'random' or 'function of X'."
                 )
-            kinds[name] = kind
+            kinds[name] = kind.groupdict("")
         return kinds
 
     @cached_property
-    def parser(self) -> Parser:
-        symbols = {"I": Term("constant", IDENTITY, "I")}
+    def given(self) -> str:
+        """The variable that E may condition on."""
+        given, *others = {kind["given"] for kind in self.kinds.values()} - {""} or {"X"}
+        if others:
+            raise ValueError("E conditions on one variable only. Use it in every 'function of'.")
+        return given
+
+    @cached_property
+    def leaves(self) -> dict[str, Term]:
+        """The term that each name stands for."""
+        leaves = {"I": Term("constant", IDENTITY, "I")}
         for name, kind in self.kinds.items():
             shape = (kind["rows"], kind["columns"]) if kind["rows"] else RANDOM
-            symbols[name] = Term("symbol", SCALAR if kind["scalar"] else shape, typeset(name))
-        given, *others = {kind["given"] for kind in self.kinds.values()} - {None} or {"X"}
-        if others:
-            raise ValueError(
-                "E can condition on one variable only. Use one in every 'function of'."
-            )
-        if any(symbol.shape == RANDOM for symbol in symbols.values()):
-            symbols[MEAN] = Term("symbol", SCALAR, "")
-            symbols[CONDITIONAL] = Term("symbol", RANDOM, rf" \mid {typeset(given)}")
-        return Parser(symbols, given, {})
+            leaves[name] = Term("symbol", SCALAR if kind["scalar"] else shape, typeset(name))
+        if any(leaf.shape == RANDOM for leaf in leaves.values()):
+            leaves[MEAN] = Term("symbol", SCALAR, "")
+            leaves[CONDITIONAL] = Term("symbol", RANDOM, rf" \mid {typeset(self.given)}")
+        return leaves

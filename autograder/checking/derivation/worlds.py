@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from . import terms
 from .field import OUTCOMES, Array, Field, Undefined, Values
 from .parser import CONDITIONAL, MEAN
 from .terms import RANDOM, Term
@@ -25,9 +26,9 @@ def degree(term: Term, symbol: Term) -> int:
 
 def _layouts(theorem: Theorem) -> dict[str, tuple[int, int]]:
     """Return the rows and columns of the array that holds each symbol."""
-    symbols = theorem.parser.symbols
-    named = {side for kind in theorem.kinds.values() for side in kind.group("rows", "columns")}
-    small = sorted(named - {None, "1", "n"})
+    symbols = theorem.leaves
+    named = {kind[side] for kind in theorem.kinds.values() for side in ("rows", "columns")}
+    small = sorted(named - {"", "1", "n"})
     if len(small) > MAX_DIMENSIONS:
         raise ValueError(f"There are too many dimensions. Use n and up to {MAX_DIMENSIONS} others.")
     sizes = {name: size for size, name in enumerate(small, start=4)}
@@ -49,8 +50,7 @@ class Worlds:
 
     def __init__(self, theorem: Theorem, field: Field) -> None:
         self.theorem, self.field = theorem, field
-        symbols = theorem.parser.symbols
-        self.names = {symbols[name]: name for name in _layouts(theorem)}
+        symbols = theorem.leaves
         self.free = {symbols[name]: field.draw(*size) for name, size in _layouts(theorem).items()}
         self.placeholders = [symbols[name] for name, kind in theorem.kinds.items() if kind["any"]]
         self.found: dict[tuple[Term, ...], Values | None] = {(): self.free}
@@ -59,8 +59,8 @@ class Worlds:
         """Return the worlds along one axis: no fact, then each fact alone, then all of them."""
         theorem = self.theorem
         facts = {name: theorem.equation(text) for name, text in theorem.facts.items()}
-        laws = ["E(1) = 1", f"E(1 | {theorem.parser.given}) = 1"]
-        always = [theorem.equation(law) for law in laws if MEAN in theorem.parser.symbols]
+        laws = ["E(1) = 1", f"E(1 | {theorem.given}) = 1"]
+        always = [theorem.equation(law) for law in laws if MEAN in theorem.leaves]
         worlds = []
         for names in ([], *([name] for name in facts), list(facts)):
             world = self._world((*always, *(facts[name] for name in names)))
@@ -84,10 +84,7 @@ class Worlds:
             if world is None:
                 continue
             try:
-                value = self._special(symbol, own)
-                world = world | {
-                    symbol: self._solve(symbol, own, world) if value is None else value
-                }
+                world = world | {symbol: self._draw(symbol, own, world)}
                 # Zero satisfies M @ X = 0, but so much else that it would prove false steps.
                 if world[symbol].any() and not any(self._value(f, world).any() for f in own):
                     self.found[facts] = world
@@ -104,6 +101,19 @@ class Worlds:
     def _value(self, term: Term, world: Values) -> Array:
         return self.field.evaluate(term, dict(world))
 
+    def _draw(self, symbol: Term, facts: list[Term], world: Values) -> Array:
+        """Draw a projection, if that is just what the facts ask for; otherwise solve them."""
+        field, (rows, columns) = self.field, symbol.shape
+        if rows == columns != "1" and all(symbol in fact.args for fact in facts):
+            equals = {side.latex for fact in facts for side in fact.args if side is not symbol}
+            squares = {terms.multiply(symbol, symbol).latex, terms.power(symbol, 2).latex}
+            if equals & squares and equals - squares <= {terms.transpose(symbol).latex}:
+                size = len(world[symbol])
+                onto = field.draw(size, size // 2)
+                along = onto.T if equals - squares else field.draw(size // 2, size)
+                return field.dot(field.dot(onto, field.inverse(field.dot(along, onto))), along)
+        return self._solve(symbol, facts, world)
+
     def _solve(self, symbol: Term, facts: list[Term], world: Values) -> Array:
         """Draw a solution of those facts that are linear in the symbol."""
         shape, size = world[symbol].shape, world[symbol].size
@@ -113,26 +123,9 @@ class Worlds:
             probes[placeholder] = self.field.draw(PLACEHOLDER_DRAWS, 1, *world[placeholder].shape)
         blocks = [np.zeros((0, size + 1), dtype=np.int64)]
         for fact in facts:
-            if degree(fact, symbol) == 1 and (value := self._value(fact, probes)).ndim > 2:
-                blocks.append(np.moveaxis(value, -3, -1).reshape(-1, value.shape[-3]))
+            if degree(fact, symbol) == 1:
+                value = self._value(fact, probes) + np.zeros((size + 1, 1, 1), dtype=np.int64)
+                blocks.append(np.moveaxis(value, -3, -1).reshape(-1, size + 1))
         rows = np.concatenate(blocks)
         rows[:, :-1] -= rows[:, -1:]
         return self.field.solve(rows % self.field.prime).reshape(shape)
-
-    def _special(self, symbol: Term, facts: list[Term]) -> Array | None:
-        """Draw a projection, if that is just what the facts ask for."""
-        field, free = self.field, self.free[symbol]
-        size = len(free)
-        if symbol.shape == RANDOM or free.shape != (size, size) or size == 1:
-            return None
-        forms = {"idempotent": field.dot(free, free) - free, "symmetric": free.T - free}
-        asked = set()
-        for fact in facts:
-            value = self._value(fact, self.free)
-            sides = [(name, sign * form) for name, form in forms.items() for sign in (1, -1)]
-            asked.add(next((n for n, f in sides if np.array_equal(f % field.prime, value)), ""))
-        if "idempotent" not in asked or "" in asked:
-            return None
-        onto = field.draw(size, size // 2)
-        along = onto.T if "symmetric" in asked else field.draw(size // 2, size)
-        return field.dot(field.dot(onto, field.inverse(field.dot(along, onto))), along)

@@ -123,9 +123,12 @@ GAUSS_MARKOV = Theorem(
 )
 GAUSS_MARKOV_MODEL = """
 C @ C.T
-= C @ C.T + 2 * inv(X.T @ X) - C @ X @ inv(X.T @ X) - inv(X.T @ X) @ (C @ X).T    by unbiased
-= inv(X.T @ X) + (C - inv(X.T @ X) @ X.T) @ (C - inv(X.T @ X) @ X.T).T            by algebra
-= inv(X.T @ X) + G @ G.T                                                          by def_G
+= (inv(X.T @ X) @ X.T + G) @ (inv(X.T @ X) @ X.T + G).T                by def_G
+= inv(X.T @ X) + G @ G.T
+    + G @ X @ inv(X.T @ X) + inv(X.T @ X) @ (G @ X).T                  by algebra
+= inv(X.T @ X) + G @ G.T
+    + (C @ X - I) @ inv(X.T @ X) + inv(X.T @ X) @ (C @ X - I).T        by def_G
+= inv(X.T @ X) + G @ G.T                                               by unbiased
 """
 
 RIDGE = Theorem(
@@ -133,25 +136,23 @@ RIDGE = Theorem(
         "X": "n x k",
         "y": "n x 1",
         "lambda": "scalar",
-        "b_ridge": "k x 1",
-        "d": "k x 1",
+        "b": "k x 1",
+        "b_hat": "k x 1",
         "r": "n x 1",
     },
-    facts={
-        "def_r": "r = y - X @ b_ridge",
-        "ridge_equations": "(X.T @ X + lambda * I) @ b_ridge = X.T @ y",
-    },
-    left="(r - X @ d).T @ (r - X @ d) + lambda * (b_ridge + d).T @ (b_ridge + d)",
-    right="r.T @ r + lambda * b_ridge.T @ b_ridge + (X @ d).T @ (X @ d) + lambda * d.T @ d",
+    facts={"def_r": "r = y - X @ b_hat", "ridge_equations": "X.T @ r = lambda * b_hat"},
+    left="(y - X @ b).T @ (y - X @ b) + lambda * b.T @ b",
+    right="r.T @ r + lambda * b_hat.T @ b_hat"
+    " + (b_hat - b).T @ (X.T @ X + lambda * I) @ (b_hat - b)",
 )
 RIDGE_MODEL = """
-(r - X @ d).T @ (r - X @ d) + lambda * (b_ridge + d).T @ (b_ridge + d)
-= r.T @ r + lambda * b_ridge.T @ b_ridge + (X @ d).T @ (X @ d) + lambda * d.T @ d
-    + 2 * d.T @ (lambda * b_ridge - X.T @ r)                          by algebra
-= r.T @ r + lambda * b_ridge.T @ b_ridge + (X @ d).T @ (X @ d) + lambda * d.T @ d
-    + 2 * d.T @ ((X.T @ X + lambda * I) @ b_ridge - X.T @ y)          by def_r
-= r.T @ r + lambda * b_ridge.T @ b_ridge + (X @ d).T @ (X @ d) + lambda * d.T @ d
-    by ridge_equations
+(y - X @ b).T @ (y - X @ b) + lambda * b.T @ b
+= (r + X @ (b_hat - b)).T @ (r + X @ (b_hat - b)) + lambda * b.T @ b    by def_r
+= r.T @ r + lambda * b_hat.T @ b_hat
+    + (b_hat - b).T @ (X.T @ X + lambda * I) @ (b_hat - b)
+    + 2 * (b_hat - b).T @ (X.T @ r - lambda * b_hat)                    by algebra
+= r.T @ r + lambda * b_hat.T @ b_hat
+    + (b_hat - b).T @ (X.T @ X + lambda * I) @ (b_hat - b)              by ridge_equations
 """
 
 MODELS = {
