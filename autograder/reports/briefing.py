@@ -159,7 +159,8 @@ def discrimination(question: QuestionInfo, standings: Sequence[Standing]) -> flo
 def unmarked(outline: Outline, standings: Sequence[Standing]) -> list[Person]:
     """List the author of each written answer that awaits marking."""
     written = [question.name for question in outline.questions if question.kind == "written"]
-    return [s.person for s in handed_in(standings) for q in written if s.lines[q].score is None]
+    lines = [(s.person, s.lines[q]) for s in standings if not s.person.excused for q in written]
+    return [person for person, line in lines if line.score is None and line.mark.answer]
 
 
 def distribution(outline: Outline, standings: Sequence[Standing]) -> Distribution:

@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 MAX_LATEX = 2_000
 
-# A few macros can expand to gigabytes.
-_DEFINITION = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|let|Declare\w+)(?![a-zA-Z])")
+# These repeat their arguments, so a few of them nested would expand to gigabytes.
+_EXPANDING = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|Declare|sideset)")
 _TAG = re.compile(
     r"m(?:i|n|o|text|space|row|frac|sqrt|root|style|phantom|sub|sup|subsup"
     r"|under|over|underover|table|tr|td)"
@@ -41,7 +41,7 @@ def _serialise(node: Element) -> str:
 @lru_cache(maxsize=2048)
 def _convert(latex: str) -> str:
     """Return what goes inside <math>, or nothing if the LaTeX is bad."""
-    if _DEFINITION.search(latex):
+    if _EXPANDING.search(latex):
         return ""
     try:
         return "".join(map(_serialise, convert_to_element(latex)[0]))

@@ -28,7 +28,13 @@ PYTHON_TOKEN = re.compile(
 @cache
 def _markdown() -> MarkdownIt:
     parser = MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
-    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_digits=False,  # "$5 or $10" is money
+        allow_blank_lines=False,  # or each unclosed $$ would scan the rest of the answer
+        double_inline=True,
+    )
     parser.use(amsmath_plugin)
     parser.add_render_rule("math_inline", lambda _, tokens, i, *rest: str(math(tokens[i].content)))
     for rule in ("math_inline_double", "math_block", "amsmath"):

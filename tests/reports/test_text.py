@@ -52,8 +52,15 @@ def test_markup_inside_a_formula_is_text():
 
 @pytest.mark.parametrize(
     "latex",
-    [r"\left( <b>", "x^", "{" * 900 + "}" * 900, "x" * (MAX_LATEX + 1), r"\def\a{\a\a}\a"],
-    ids=["unclosed", "cut short", "deep", "long", "macro"],
+    [
+        r"\left( <b>",
+        "x^",
+        "{" * 900 + "}" * 900,
+        "x" * (MAX_LATEX + 1),
+        r"\def\a{x}\a",
+        r"\sideset{_a}{_b}{" * 9 + "x" + "}" * 9,
+    ],
+    ids=["unclosed", "cut short", "deep", "long", "macro", "doubling"],
 )
 def test_bad_or_enormous_latex_is_shown_as_typed(latex):
     assert math(latex).startswith("<code>")
