@@ -1,0 +1,75 @@
+"""The `grader` object of a student's notebook."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .display import Text, headline, report
+from .judging import SHAPES, Attempt, FunctionTest, Outcome, Test, outcome_of
+from .values import decoder, plain, revive
+from .verdicts import Verdict
+
+# A body that is only a docstring and "..." compiles to no more bytes than this.
+_EMPTY_BODY = 8
+
+
+class Grader:
+    """Runs the public tests. `otter` runs a question's test file and says which cases passed."""
+
+    def __init__(
+        self, tests: str, otter: Callable[[Attempt], list[bool]], names: dict[str, Any]
+    ) -> None:
+        self._tests: dict[str, Test] = decoder(*SHAPES).decode(tests)
+        self._otter = otter
+        self._names = names
+
+    def _attempt(self, name: str) -> Attempt:
+        if name not in self._tests:
+            raise ValueError(f"There is no check called {name!r}. Try {', '.join(self._tests)}.")
+        test, answer = self._tests[name], self._names.get(name, ...)
+        body = getattr(getattr(answer, "__code__", None), "co_code", None)
+        if not isinstance(test, FunctionTest):
+            return Attempt(test, [Outcome(plain(answer))])
+        outcomes = [outcome_of(answer, draw.arguments) for draw in test.draws]
+        if answer is ... or (body and len(body) <= _EMPTY_BODY and outcomes[0].value is None):
+            outcomes = [Outcome(failure=Verdict.NOT_ANSWERED)] * len(outcomes)
+        return Attempt(test, outcomes)
+
+    def check(self, name: str) -> Text:
+        """Check one answer."""
+        attempt = self._attempt(name)
+        return report(attempt, self._otter(attempt))
+
+    def check_all(self) -> Text:
+        """Check every answer, in a line each."""
+        lines = []
+        for attempt in map(self._attempt, self._tests):
+            passed = self._otter(attempt)
+            lines.append(f"{'✓' if all(passed) else '✗'} {headline(attempt, passed)}")
+        return Text("\n".join(lines))
+
+    def inputs(self, name: str) -> tuple[Any, ...]:
+        """Return the arguments of the first check that a function fails, or else of its first."""
+        attempt = self._attempt(name)
+        failure = attempt.first_failure
+        return tuple(revive(((failure and failure.draw) or attempt.test.draws[0]).arguments))
+
+    def picture(self, *needs: str) -> Callable[[Callable[[], object]], None]:
+        """Decorate a function that draws: it runs at once, if the answers it needs are written."""
+
+        def draw(function: Callable[[], object]) -> None:
+            failures = {name: self._attempt(name).first_failure for name in needs}
+            wrong = {name: failure.verdict for name, failure in failures.items() if failure}
+            blank = [name for name, verdict in wrong.items() if verdict == Verdict.NOT_ANSWERED]
+            if blank:
+                print(f"This picture appears once you have written {' and '.join(blank)}.")
+                return
+            if wrong:
+                print(f"Do not trust this picture until the checks of {' and '.join(wrong)} pass.")
+            try:
+                function()
+            except Exception as error:
+                if not wrong:
+                    raise
+                print(f"It could not be drawn. {type(error).__name__}: {error}")
+
+        return draw
