@@ -43,6 +43,14 @@ class LatePolicy(Record):
     grace_minutes: float = Field(default=0, ge=0)
 
 
+class Limits(Record):
+    """What one submission may use. Time spent waiting for a busy processor does not count."""
+
+    call_seconds: float = Field(default=3, gt=0, le=3600)
+    cell_seconds: float = Field(default=30, gt=0, le=3600)
+    memory_mb: int = Field(default=2048, ge=256)
+
+
 class Outline(Record):
     """An assignment without its tests."""
 

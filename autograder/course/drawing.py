@@ -1,0 +1,77 @@
+"""Draw a case: arguments from a seed, and results from the reference and the known mistakes."""
+
+import hashlib
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograder.checking.compare import FLOOR
+from autograder.checking.judging import Draw, outcome_of
+from autograder.checking.values import Opaque, Table, dumps, plain, revive
+from autograder.course.slips import place_of
+from autograder.errors import SeminarError
+
+PUBLIC = "public"  # the seed of everything that a student's notebook holds
+
+Family = Callable[[np.random.Generator], tuple[Any, ...]]
+
+
+def number_from(*labels: object) -> int:
+    """Hash a seed and its labels, so that adding a case never redraws another."""
+    return int.from_bytes(hashlib.sha256(repr(labels).encode()).digest()[:16])
+
+
+def each_number(value: Any, change: Callable[[Any], Any]) -> Any:
+    """Apply `change` to every float and array of floats within plain data."""
+    if isinstance(value, list):
+        return [each_number(item, change) for item in value]
+    if isinstance(value, dict):
+        return {key: each_number(item, change) for key, item in value.items()}
+    if isinstance(value, Table):
+        return replace(value, data=each_number(value.data, change))
+    if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+        return plain(change(value))
+    return value
+
+
+def significant(values: Any, figures: int = 12) -> Any:
+    """Round each number, so that it prints exactly as it is."""
+    flat = [float(f"{x:.{figures}g}") + 0.0 for x in np.ravel(values).tolist()]
+    return np.reshape(flat, np.shape(values))
+
+
+def coarsened(result: Any, tolerance: float) -> Any:
+    """Drop the digits that depend on the processor, so that a build is the same everywhere."""
+
+    def coarsen(values: Any) -> Any:
+        size = np.abs(values).max(initial=FLOOR, where=np.isfinite(values))
+        return np.round(values, 3 - math.floor(math.log10(size * tolerance))) + 0.0
+
+    return each_number(result, coarsen)
+
+
+def draw(
+    family: Family,
+    labels: Sequence[object],
+    reference: Callable[..., object],
+    mistakes: Sequence[Callable[..., object]],
+) -> Draw:
+    drawn = family(np.random.default_rng(number_from(*labels)))
+    wanted = reference.__code__.co_argcount
+    if not isinstance(drawn, tuple) or len(drawn) != wanted:
+        raise SeminarError(
+            f"{place_of(family)}: {reference.__name__} takes {wanted} arguments. "
+            f"Make {family.__name__} return a tuple of exactly that many."
+        )
+    arguments = each_number(plain(drawn), significant)
+    expected = plain(reference(*revive(arguments)))
+    for function, value in ((family, arguments), (reference, expected)):
+        if value is None or f'"$":"{Opaque.__name__}"' in dumps(value):
+            raise SeminarError(
+                f"{place_of(function)}: {function.__name__} returned something that cannot be "
+                "tested. Return numbers, text, arrays, tables or tuples of them."
+            )
+    return Draw(arguments, expected, [outcome_of(mistake, arguments) for mistake in mistakes])

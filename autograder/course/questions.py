@@ -1,0 +1,294 @@
+"""The four kinds of question, as an author declares them."""
+
+import inspect
+import keyword
+import math
+import textwrap
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, TypeVar, overload
+
+import numpy as np
+
+from autograder.checking.derivation import Theorem
+from autograder.checking.judging import (
+    Case,
+    DerivationTest,
+    Draw,
+    FunctionTest,
+    NumberTest,
+    Outcome,
+    Test,
+)
+from autograder.checking.values import dumps, revive
+from autograder.course import source
+from autograder.course.drawing import (
+    PUBLIC,
+    Family,
+    coarsened,
+    draw,
+    each_number,
+    number_from,
+    significant,
+)
+from autograder.course.slips import current_place, place_of
+from autograder.errors import SeminarError
+from autograder.stamps import PLACEHOLDER
+from autograder.records import Kind, RubricItem
+
+Arguments = tuple[Any, ...]
+F = TypeVar("F", bound=Callable[..., object])
+
+# The notebook, Otter's test files and grades.csv have their own uses for these.
+_TAKEN = {"auto_total", "email", "env", "final", "grader", "group", "name", "notes", "np"}
+_TAKEN |= {"pd", "penalty", "plt", "status", "student", "total"}
+
+
+def sentence(function: Callable[..., object]) -> str:
+    return " ".join((function.__doc__ or "").split())
+
+
+def _documented(function: F, purpose: str) -> F:
+    if not inspect.isfunction(function) or not sentence(function):
+        raise ValueError(f"this needs a function with a docstring. Write one: {purpose}")
+    return function
+
+
+class Question:
+    kind: ClassVar[Kind]
+
+    def __init__(self, name: str, points: float) -> None:
+        if not str(name).isidentifier() or keyword.iskeyword(name) or name in _TAKEN:
+            raise ValueError(f"{name!r} cannot name a question. Choose another Python name")
+        if not isinstance(points, int | float) or not 0 <= points < math.inf:
+            raise ValueError(f"{name} is worth {points!r}. Give it a number of points, 0 or more")
+        self.name = name
+        self.points = points
+        self.place = current_place()
+        self.mistakes: list[Callable[..., object]] = []
+
+    def starter(self) -> str:
+        raise NotImplementedError
+
+    def solution(self, given: Collection[object], arguments: list[Any]) -> str:
+        """Return the worked answer. `given` holds the functions that earlier answers define."""
+        raise NotImplementedError
+
+    def test(self, seed: str) -> Test:
+        raise NotImplementedError
+
+
+class Computed(Question):
+    """A question whose right answer comes from a function of `reference/`."""
+
+    def __init__(self, reference: Callable[..., object], points: float) -> None:
+        self.reference = _documented(reference, "it states the shapes and the conventions")
+        super().__init__(reference.__name__, points)
+        self.names = list(inspect.signature(reference).parameters)
+
+    def mistake(self, wrong: F) -> F:
+        """Declare a wrong implementation. Its docstring is the hint."""
+        self.mistakes.append(self._implementation(_documented(wrong, "it is the student's hint")))
+        return wrong
+
+    def _implementation(self, function: F) -> F:
+        if len(inspect.signature(function).parameters) != len(self.names):
+            raise ValueError(f"give {function.__name__} the parameters {', '.join(self.names)}")
+        return function
+
+    @property
+    def hints(self) -> list[str]:
+        return [sentence(mistake) for mistake in self.mistakes]
+
+
+class Function(Computed):
+    """The student writes `reference` again, and it is called on cases."""
+
+    kind = "function"
+
+    def __init__(
+        self, reference: Callable[..., object], *, points: float = 1, tolerance: float = 1e-6
+    ) -> None:
+        super().__init__(reference, points)
+        if not 0 < tolerance < 1:
+            raise ValueError("a tolerance is a share of the answer. Give one between 0 and 1")
+        self.tolerance = tolerance
+        self.families: list[tuple[Family, int]] = []
+        self.alternatives: list[Callable[..., object]] = []
+        self._measure = ""
+
+    @overload
+    def case(self, family: F, /) -> F: ...
+    @overload
+    def case(self, /, *, draws: int) -> Callable[[F], F]: ...
+    def case(self, family: Any = None, /, *, draws: int = 1) -> Any:
+        """Declare a family of arguments. Its docstring is the fact that passing establishes."""
+        if family is None:
+            return lambda family: self._add_case(family, draws)
+        return self._add_case(family, draws)
+
+    def _add_case(self, family: Family, draws: int) -> Family:
+        _documented(family, 'it is the title, such as "is right with one column"')
+        if draws < 1:
+            raise ValueError("a case needs a draw. Give draws=1 or more")
+        self.families.append((family, draws))
+        return family
+
+    def alternative(self, right: F) -> F:
+        """Declare another right method, which `verify` requires to pass."""
+        self.alternatives.append(self._implementation(right))
+        return right
+
+    def measure(self, function: F) -> F:
+        """Compare `function(result, *arguments)`, where the result itself is not unique."""
+        _documented(function, 'it names what is compared, such as "the fitted values"')
+        if outside := source.outside_names(function):
+            raise ValueError(
+                f"a measure is copied into students' notebooks. Write it with np alone, "
+                f"without {', '.join(outside)}"
+            )
+        self._measure = source.renamed(source.unannotated(function), "measure")
+        return function
+
+    def starter(self) -> str:
+        return source.starter(self.reference)
+
+    def solution(self, given: Collection[object], arguments: list[Any]) -> str:
+        return source.standalone(self.reference, given)
+
+    def test(self, seed: str) -> FunctionTest:
+        if not self.families:
+            raise SeminarError(f"{self.place}: {self.name} has no cases. Add one with `.case`.")
+        cases = [
+            Case(sentence(family), [self._draw(family, seed, n) for n in range(draws)])
+            for family, draws in self.families
+        ]
+        return FunctionTest(
+            self.name, cases, self.hints, False, self.names, self.tolerance, self._measure
+        )
+
+    def _draw(self, family: Family, seed: str, count: int) -> Draw:
+        labels = (seed, self.name, family.__name__, count)
+        drawn = draw(family, labels, self.reference, self.mistakes)
+        if seed != PUBLIC:
+            return drawn
+        mistaken = [
+            # An error's own words may quote the mistake's code.
+            Outcome(
+                coarsened(wrong.value, self.tolerance), wrong.failure, wrong.error.split(":")[0]
+            )
+            for wrong in drawn.mistaken
+        ]
+        return Draw(drawn.arguments, coarsened(drawn.expected, self.tolerance), mistaken)
+
+
+class Number(Computed):
+    """The student works out `reference` for parameters that are printed in the prose."""
+
+    kind = "number"
+
+    def __init__(
+        self, reference: Callable[..., object], *, points: float = 1, figures: int = 3
+    ) -> None:
+        super().__init__(reference, points)
+        self.figures = figures
+        self._family: Family | None = None
+
+    def parameters(self, family: Family) -> Family:
+        """Declare how the parameters are drawn, as numbers short enough to print."""
+        self._family = family
+        return family
+
+    def starter(self) -> str:
+        return f"{self.name} = ...  # a number, to {self.figures} significant figures or more"
+
+    def solution(self, given: Collection[object], arguments: list[Any]) -> str:
+        worker = f"work_out_{self.name}"
+        pairs = zip(self.names, arguments, strict=True)
+        values = "".join(f"{name}={source.literal(value)},\n" for name, value in pairs)
+        call = f"{self.name} = {worker}(\n{textwrap.indent(values, '    ')})"
+        return f"{source.standalone(self.reference, given, worker)}\n\n\n{call}"
+
+    def test(self, seed: str) -> NumberTest:
+        """Draw parameters under which no known mistake or idle guess is right."""
+        if self._family is None:
+            raise SeminarError(f"{self.place}: declare {self.name}'s `.parameters`.")
+        for count in range(100):
+            drawn = draw(self._family, (seed, self.name, count), self.reference, self.mistakes)
+            short = each_number(drawn.arguments, lambda values: significant(values, 6))
+            if dumps(short) != dumps(drawn.arguments) or not isinstance(
+                drawn.expected, int | float
+            ):
+                raise SeminarError(
+                    f"{place_of(self._family)}: round each parameter to 6 figures or fewer, so "
+                    f"that it prints exactly, and make {self.name} return one number."
+                )
+            case = Case(f"is right to {self.figures} significant figures", [drawn])
+            test = NumberTest(self.name, [case], self.hints, False, self.figures)
+            if self._tells_apart(test, drawn):
+                return test
+        raise SeminarError(
+            f"{self.place}: in 100 draws, {self.name} never differed from all of its mistakes, "
+            "its parameters, 0 and 1. Remove the mistake that is not one, or widen the parameters."
+        )
+
+    @staticmethod
+    def _tells_apart(test: NumberTest, drawn: Draw) -> bool:
+        answers = [drawn.expected, *(wrong.value for wrong in drawn.mistaken)]
+        guesses = [
+            0,
+            1,
+            *(x for value in revive(drawn.arguments) for x in np.ravel(value).tolist()),
+        ]
+        if not all(isinstance(answer, int | float) and math.isfinite(answer) for answer in answers):
+            return False
+        pairs = [(a, b) for i, a in enumerate(answers) for b in answers[:i]]
+        pairs += [(guess, drawn.expected) for guess in guesses]
+        coarser = replace(test, figures=max(test.figures - 1, 1))
+        return not any(coarser.compare(a, b, drawn).passed for a, b in pairs)
+
+
+class Derivation(Question):
+    """The student proves `theorem`, line by line."""
+
+    kind = "derivation"
+
+    def __init__(self, name: str, theorem: Theorem, *, model: str, points: float = 2) -> None:
+        super().__init__(name, points)
+        self.theorem = theorem
+        self.model = inspect.cleandoc(model)
+
+    def starter(self) -> str:
+        return self.assignment(self.theorem.left)
+
+    def solution(self, given: Collection[object], arguments: list[Any]) -> str:
+        return self.assignment(self.model)
+
+    def assignment(self, text: str) -> str:
+        return f'{self.name} = """\n{text}\n"""'
+
+    def test(self, seed: str) -> DerivationTest:
+        case = Case("leads from the left side to the right", [Draw([], None, [])])
+        return DerivationTest(
+            self.name, [case], [], False, self.theorem, number_from(seed, self.name)
+        )
+
+
+class Written(Question):
+    """A person marks the student's prose. It is worth its rubric, unless `points` says otherwise."""
+
+    kind = "written"
+
+    def __init__(
+        self, name: str, *, model: str, rubric: Mapping[str, float], points: float | None = None
+    ) -> None:
+        earned = sum(worth for worth in rubric.values() if worth > 0)
+        super().__init__(name, earned if points is None else points)
+        self.model = inspect.cleandoc(model)
+        self.rubric = [RubricItem(text=text, points=worth) for text, worth in rubric.items()]
+
+    def starter(self) -> str:
+        return PLACEHOLDER
+
+    def solution(self, given: Collection[object], arguments: list[Any]) -> str:
+        return self.model

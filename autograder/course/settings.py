@@ -1,0 +1,57 @@
+"""`assignment.toml`."""
+
+import tomllib
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import Field, ValidationError, model_validator
+
+from autograder.errors import SeminarError
+from autograder.records import LatePolicy, Limits, Record
+
+
+class Settings(Record):
+    title: str
+    exercises: list[str] = Field(min_length=1)
+    checks: Literal["full", "form"] = "full"
+    show_solutions: bool = False
+    timezone: ZoneInfo | None = None
+    # Strict, so that a bare date is refused: it could mean either end of the day.
+    deadline: datetime | None = Field(default=None, strict=True)
+    late: LatePolicy | None = None
+    limits: Limits = Limits()
+
+    @model_validator(mode="after")
+    def _place_the_deadline(self) -> Self:
+        if self.late and not self.deadline:
+            raise ValueError("[late] needs a deadline, such as deadline = 2027-01-18T09:00:00")
+        if self.deadline and not self.deadline.tzinfo:
+            if not self.timezone:
+                raise ValueError('the deadline needs a zone, such as timezone = "Europe/London"')
+            self.deadline = self.deadline.replace(tzinfo=self.timezone)
+        return self
+
+
+def read_settings(path: Path) -> Settings:
+    name = "/".join(path.parts[-3:])
+    try:
+        return Settings.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise SeminarError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SeminarError(f"{name} is not valid TOML: {error}. Correct that line.") from None
+    except ValidationError as error:
+        # A misspelt key is reported before the missing one that it was meant to be.
+        first = min(error.errors(), key=lambda item: item["type"] != "extra_forbidden")
+        key, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+        if first["type"] == "extra_forbidden":
+            tables: dict[object, type[Record]] = {"late": LatePolicy, "limits": Limits}
+            table = tables.get(first["loc"][0], Settings)
+            cause = f"there is no such setting here. Use one of {', '.join(table.model_fields)}"
+        elif key == "deadline":
+            cause = "write a date and a time without quotes, such as 2027-01-18T09:00:00"
+        else:
+            cause += ". Correct that setting"
+        raise SeminarError(f"{name}: {key + ': ' if key else ''}{cause}.") from None
