@@ -1,0 +1,1 @@
+"""Make what leaves the course: notebooks and Otter's test files."""

@@ -1,0 +1,230 @@
+"""Render an assignment's templates into the blocks that every edition of its notebook shares.
+
+Templates are given no solution, mistake or hidden case, so no slip in one can print any.
+"""
+
+import ast
+import re
+import textwrap
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Literal
+
+import jinja2
+import numpy as np
+
+from autograder import stamps
+from autograder.checking.values import dumps
+from autograder.course import Assignment, Derivation, Function, Number, Question, Written
+from autograder.course.drawing import PUBLIC
+from autograder.course.slips import located
+from autograder.errors import SeminarError
+from autograder.records import QuestionInfo
+
+Parameters = Mapping[str, list[Any]]  # the arguments of each number question
+
+
+@dataclass(frozen=True)
+class Block:
+    """A cell to be. An answer's `text` is its question's name."""
+
+    kind: Literal["markdown", "code", "setup", "tests", "answer"]
+    text: str = ""
+
+
+@dataclass
+class Handout:
+    assignment: Assignment
+    parameters: Parameters
+    token: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    placed: dict[str, QuestionInfo] = field(default_factory=dict)  # in the notebook's order
+
+    @property
+    def questions(self) -> list[Question]:
+        return [self.assignment.questions[name] for name in self.placed]
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {name: stamps.fingerprint(dumps(p)) for name, p in self.parameters.items()}
+
+    def texts(self, kind: str) -> list[str]:
+        return [block.text for block in self.blocks if block.kind == kind]
+
+
+def draw_parameters(assignment: Assignment, seed: str) -> Parameters:
+    numbers = [q for q in assignment.questions.values() if isinstance(q, Number)]
+    with located():
+        return {q.name: q.test(seed).draws[0].arguments for q in numbers}
+
+
+def render(
+    assignment: Assignment, parameters: Parameters | None = None, token: str = ""
+) -> Handout:
+    handout = Handout(assignment, parameters or draw_parameters(assignment, PUBLIC), token)
+    with located():
+        _Renderer(handout).run()
+    for question in assignment.questions.values():
+        if question.name not in handout.placed:
+            raise SeminarError(
+                f"{question.place}: no template places {question.name}. "
+                f'Put <% call question("{question.name}") %>, its task and <% endcall %> in one.'
+            )
+    return handout
+
+
+class _Loader(jinja2.FileSystemLoader):
+    def get_source(self, environment: jinja2.Environment, template: str) -> Any:
+        if not template.endswith(".j2"):
+            raise ValueError(f"{template} may hold solutions. Include only .j2 files")
+        return super().get_source(environment, template)
+
+
+@cache
+def _environment(templates: Path) -> jinja2.Environment:
+    # LaTeX is full of braces, and never writes "<%": a percent sign would begin a comment.
+    return jinja2.Environment(
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<%=",
+        variable_end_string="%>",
+        comment_start_string="<%#",
+        comment_end_string="%>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda value: f"{value:g}" if isinstance(value, float) else value,
+        loader=_Loader(templates, encoding="utf-8-sig"),
+    )
+
+
+class _Renderer:
+    """The names that templates may call. Those that make cells print a numbered gap for them."""
+
+    def __init__(self, handout: Handout) -> None:
+        self.handout = handout
+        self.assignment = handout.assignment
+        self.cells: list[Block] = []
+        self.exercises: list[str] = []
+
+    def run(self) -> None:
+        for place, piece in enumerate(self.include("notebook.md.j2").split("\0")):
+            if place % 2:
+                self.handout.blocks.append(self.cells[int(piece)])
+            elif piece.strip():
+                text = re.sub(r"\n{3,}", "\n\n", piece.strip())
+                self.handout.blocks.append(Block("markdown", text))
+        if any(len(self.handout.texts(kind)) != 1 for kind in ("setup", "tests")):
+            raise SeminarError("templates/notebook.md.j2: call setup() and tests() once each.")
+
+    def include(self, name: str, /, **more: object) -> str:
+        calls = (self.code, self.exercise, self.parameters, self.picture, self.question)
+        names = {call.__name__: call for call in (*calls, self.setup, self.table, self.tests)}
+        template = _environment(self.assignment.templates).get_template(name)
+        return template.render(
+            **names,
+            assignment=self.assignment.name,
+            title=self.assignment.settings.title,
+            exercises=self.assignment.settings.exercises,
+            form_only=self.assignment.settings.checks == "form",
+            personal=bool(self.handout.token),
+            **more,
+        )
+
+    def gap(self, block: Block) -> str:
+        self.cells.append(block)
+        return f"\0{len(self.cells) - 1}\0"
+
+    def known(self, name: str) -> Question:
+        if name not in self.assignment.questions:
+            choices = ", ".join(self.assignment.questions)
+            raise ValueError(f"no question is called {name!r}. Declare it, or use one of {choices}")
+        return self.assignment.questions[name]
+
+    def exercise(self, title: str) -> str:
+        self.exercises.append(title)
+        return f"## Exercise {len(self.exercises)}. {title}"
+
+    def question(self, name: str, caller: Callable[[], str] | None = None) -> str:
+        question, placed = self.known(name), self.handout.placed
+        if name in placed or not caller or not self.exercises:
+            raise ValueError(
+                f'place {name} once, below an exercise("Title"), with its task between '
+                f'<% call question("{name}") %> and <% endcall %>'
+            )
+        count = sum(info.label.startswith(f"{len(self.exercises)}.") for info in placed.values())
+        given = [q.reference for q in self.handout.questions if isinstance(q, Function)]
+        first = all(info.kind != question.kind for info in placed.values())
+        placed[name] = info = QuestionInfo(
+            name=name,
+            label=f"{len(self.exercises)}.{count + 1}",
+            exercise=self.exercises[-1],
+            kind=question.kind,
+            points=question.points,
+            prompt=caller().strip(),
+            solution=question.solution(given, self.handout.parameters.get(name, [])),
+            rubric=question.rubric if isinstance(question, Written) else [],
+        )
+        if "\0" in info.prompt:
+            raise ValueError(f"the task of {name} holds another cell. Close it with <% endcall %>")
+        text = self.include(
+            "prompt.md.j2",
+            **info.model_dump(include={"name", "label", "kind", "points", "prompt"}),
+            first_of_its_kind=first,
+            figures=question.figures if isinstance(question, Number) else None,
+            theorem=question.theorem if isinstance(question, Derivation) else None,
+        )
+        if isinstance(question, Number):
+            text += f"\n\n{stamps.parameters(name, self.handout.fingerprints[name])}"
+        text += self.gap(Block("answer", name))
+        if not isinstance(question, Written):
+            text += self.gap(Block("code", f'grader.check("{name}")'))
+        return text
+
+    def parameters(self, name: str) -> SimpleNamespace:
+        question = self.known(name)
+        if not isinstance(question, Number):
+            raise ValueError(f"{name} has no parameters. Name a Number question")
+        values = [np.asarray(value).tolist() for value in self.handout.parameters[name]]
+        return SimpleNamespace(**dict(zip(question.names, values, strict=True)))
+
+    def code(self, caller: Callable[[], str]) -> str:
+        return self.gap(Block("code", _python(caller())))
+
+    def picture(self, *needs: str, caller: Callable[[], str]) -> str:
+        names = ", ".join(f'"{self.known(name).name}"' for name in needs)
+        body = textwrap.indent(_python(caller()), "    ")
+        return self.gap(Block("code", f"@grader.picture({names})\ndef draw():\n{body}"))
+
+    def setup(self, caller: Callable[[], str]) -> str:
+        token = f"\n\n{stamps.token(self.handout.token)}" if self.handout.token else ""
+        return self.gap(Block("setup", _python(caller()) + token))
+
+    def tests(self) -> str:
+        return self.gap(Block("tests"))
+
+    def table(self, name: str) -> str:
+        """Write templates/data/NAME.csv as a DataFrame, many rows to a line."""
+        text = (self.assignment.templates / "data" / f"{name}.csv").read_text(encoding="utf-8-sig")
+        lines = [""]
+        for row in filter(str.strip, text.splitlines()):
+            if lines[-1] and len(lines[-1]) + len(row) > 88:
+                lines.append("")
+            lines[-1] += f"{row}\n"
+        rows = "".join(f"    {line!r}\n" for line in lines)
+        return f"pd.read_csv(io.StringIO(\n{rows}))"
+
+
+def _python(text: str) -> str:
+    code = textwrap.dedent(text).strip()
+    try:
+        ast.parse(code)
+    except SyntaxError as error:
+        raise ValueError(
+            f"the code in this block has a syntax error ({error.msg}). "
+            f"Correct {(error.text or '').strip()!r}"
+        ) from None
+    return code

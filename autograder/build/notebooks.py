@@ -1,0 +1,111 @@
+"""Assemble and write the student's, the worked and the personal notebooks."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from autograder import files, stamps
+from autograder.build.handout import Handout, draw_parameters, render
+from autograder.build.public import tests_cell
+from autograder.checking.values import decoder, dumps
+from autograder.course import Assignment, Course, Written
+from autograder.course.slips import place
+from autograder.errors import SeminarError
+from autograder.records import Issued
+
+
+def notebook(handout: Handout, tests: str, answers: Mapping[str, str]) -> str:
+    """Return a notebook's JSON. A question that is not among `answers` holds its starter."""
+    cells: list[dict[str, Any]] = []
+    for number, block in enumerate(handout.blocks):
+        kind, text, cell_id = block.kind, block.text, f"seminar-{number}"
+        metadata: dict[str, Any] = {}
+        if number == 0:
+            text += f"\n\n{stamps.assignment(handout.assignment.name)}"
+        if kind == "answer":
+            question = handout.assignment.questions[text]
+            text, cell_id = answers.get(text, question.starter()), stamps.answer_id(text)
+            metadata["tags"] = [cell_id]
+            if isinstance(question, Written):
+                kind, text = "markdown", f"{stamps.answer(question.name)}\n{text}"
+        if kind == "tests" or (kind == "setup" and text.count("\n") > 25):
+            text = text or tests
+            metadata |= {"cellView": "form", "jupyter": {"source_hidden": True}}
+        cell: dict[str, Any] = {"cell_type": "markdown", "id": cell_id, "metadata": metadata}
+        if kind != "markdown":
+            cell |= {"cell_type": "code", "execution_count": None, "outputs": []}
+        cells.append({**cell, "source": text.splitlines(keepends=True)})
+    stamp = {"assignment": handout.assignment.name, "parameters": handout.fingerprints}
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "seminar": stamp | ({"token": handout.token} if handout.token else {}),
+    }
+    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def solutions(handout: Handout) -> dict[str, str]:
+    return {name: info.solution for name, info in handout.placed.items()}
+
+
+def editions(course: Course, name: str) -> dict[Path, str]:
+    """Return an assignment's two notebooks, by the paths at which they belong."""
+    handout = render(course.load(name))
+    _refuse_pasted_solutions(handout)
+    tests = tests_cell(handout)
+    return {
+        course.root / "assignments" / f"{name}.ipynb": notebook(handout, tests, {}),
+        course.root / "solutions" / f"{name}.ipynb": notebook(handout, tests, solutions(handout)),
+    }
+
+
+def build(course: Course, names: Sequence[str]) -> list[Path]:
+    """Write the notebooks of all these assignments or, if one has a slip, of none."""
+    built = {path: text for name in names for path, text in editions(course, name).items()}
+    for path, text in built.items():
+        files.write(path, text)
+    return list(built)
+
+
+def _refuse_pasted_solutions(handout: Handout) -> None:
+    def telling(text: str) -> set[str]:
+        lines = ("".join(line.split()) for line in text.splitlines())
+        return {line for line in lines if len(line) > 12}
+
+    folder = handout.assignment.templates / handout.assignment.name
+    shown = telling("\n".join(block.text for block in handout.blocks))
+    for question in handout.questions:
+        own = handout.placed[question.name].solution.split(f"def {question.name}(")[-1]
+        secret = telling(f"def {question.name}({own}" if question.kind == "function" else own)
+        secret -= telling(question.starter())
+        if not secret or not secret <= shown:
+            continue
+        found = (
+            place(str(path), number)
+            for path in sorted(folder.glob("*.j2"))
+            for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1)
+            if telling(line) & secret
+        )
+        raise SeminarError(
+            f"{next(found, question.place)}: this shows students the solution of "
+            f"{question.name}. Take it out of the template."
+        )
+
+
+def issue(course: Course, assignment: Assignment, students: Sequence[str]) -> Iterator[Issued]:
+    """Draw each student's parameters. The token changes whenever they do."""
+    for student in students:
+        drawn = draw_parameters(assignment, course.seed(assignment.name, "parameters", student))
+        printed = {name: dumps(arguments) for name, arguments in drawn.items()}
+        token = course.seed(assignment.name, "token", student, dumps(printed))[:16]
+        yield Issued(token=token, student=student, parameters=printed)
+
+
+def write_personal(assignment: Assignment, issued: Sequence[Issued], folder: Path) -> None:
+    tests, stems = tests_cell(render(assignment)), files.safe_names(one.student for one in issued)
+    for one in issued:
+        parameters = {name: decoder().decode(text) for name, text in one.parameters.items()}
+        text = notebook(render(assignment, parameters, one.token), tests, {})
+        files.write(folder / f"{stems[one.student]}.ipynb", text)
