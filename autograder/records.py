@@ -130,6 +130,8 @@ class Person(Record):
     extension: AwareDatetime | None = None
     excused: bool = False
     expected: bool = False  # the LMS records a submission, so its absence needs a person
+    aliases: list[str] = []  # other ids and addresses that lead here, a team's members' included
+    members: dict[str, str] = {}  # a team's students: names by id
     lms: dict[str, str] = {}  # what the LMS needs in order to take marks and feedback back
 
 
