@@ -127,6 +127,8 @@ class Gradebook:
         manifest = self.database.value(
             "SELECT manifest FROM submissions WHERE submission = :id", id=submission
         )
+        if manifest is None:
+            raise SeminarError(f"The gradebook has no submission {submission}. Check the address.")
         select = "SELECT content FROM blobs WHERE digest = :digest"
         return {
             name: (self.database.run(select, digest=d) or self._origin.run(select, digest=d))[0][0]

@@ -1,6 +1,5 @@
 """The log of people's actions. It only grows: to undo is to add the opposite action."""
 
-import json
 from collections.abc import Mapping
 from sqlite3 import Row
 
@@ -23,16 +22,17 @@ class History:
         """Return the number of the last action."""
         return self._book.database.value("SELECT max(action) FROM actions") or 0
 
-    def actions(self, *, subjects: list[str] | None = None, before: int = 2**62) -> list[Row]:
+    def actions(self, *, subject: str = "", question: str = "", before: int = 2**62) -> list[Row]:
         """List up to 100 actions, newest first, each with who has `undone` it."""
         about = """AND a.action IN (
-            SELECT action FROM changes WHERE subject IN (SELECT value FROM json_each(:subjects)))"""
+            SELECT action FROM changes WHERE subject = :subject AND :question IN ('', question))"""
         return self._book.run(
             f"""SELECT a.*, u.who AS undone
             FROM actions a LEFT JOIN actions u ON u.undoes = a.action
-            WHERE a.assignment = :assignment AND a.action < :before {about if subjects else ""}
+            WHERE a.assignment = :assignment AND a.action < :before {about if subject else ""}
             ORDER BY a.action DESC LIMIT 100""",
-            subjects=json.dumps(subjects),
+            subject=subject,
+            question=question,
             before=before,
         )
 
@@ -72,8 +72,8 @@ class History:
                     **row,
                 )
 
-    def undo(self, who: str, action: int | None = None) -> dict[Key, str | None]:
-        """Reverse an action, by default this person's last. Return the values restored."""
+    def undo(self, who: str, action: int | None = None) -> list[Key]:
+        """Reverse an action, by default this person's last. Return what it had changed."""
         which = "action = :action" if action else "who = :who AND undoes IS NULL"
         with self._book.database.transaction():
             found = self._book.run(
@@ -103,7 +103,7 @@ class History:
                 since=self.revision(),
                 undoes=action,
             )
-        return restored
+        return list(restored)
 
     def _value(self, key: Key, since: int) -> str | None:
         rows = self._book.run(

@@ -26,15 +26,17 @@ def standing(outline: Outline, dossier: Dossier, decisions: Decisions) -> Standi
     if excusal := decisions.get(Excusal, person.student):
         person = person.model_copy(update={"excused": excusal.excused})
     # A fault needs a person. A remark only explains.
-    faults = list(_faults(dossier))
+    faults: list[str] = []
     remarks: list[str] = []
     lines = {q.name: _line(q, dossier, decisions, faults, remarks) for q in outline.questions}
+    unknown = [q for q in outline.questions if lines[q.name].score is None]
+    by_hand = not unknown and not (result and result.marks)
+    faults[:0] = _faults(dossier, by_hand=by_hand)
     days_late = _days_late(outline, dossier, decisions, faults, remarks)
 
     dismissal = decisions.get(Dismissal, person.student)
     if dismissal and dismissal.work == dossier.work:
         faults = [fault for fault in faults if fault not in dismissal.notes]
-    unknown = [q for q in outline.questions if lines[q.name].score is None]
     if person.excused:
         faults, remarks, days_late = [], ["Excused."], 0
     elif dossier.submission:
@@ -87,9 +89,14 @@ def marked_line(question: QuestionInfo, mark: Mark, marking: Marking) -> Line:
     ]
     score = None
     if items or marking.extra is not None:
-        earned = sum(item.points for item in items) + (marking.extra or 0) * scale
+        earned = sum(item.points for item in items) + (extra(question, marking) or 0)
         score = round(min(max(earned, 0), question.points), 6)
     return Line(mark=mark, score=score, rubric=items, comment=marking.comment)
+
+
+def extra(question: QuestionInfo, marking: Marking) -> float | None:
+    """Return a marker's adjustment, in proportion to the question's present points."""
+    return marking.extra and round(marking.extra * question.points / marking.out_of, 6)
 
 
 def token_faults(tokens: dict[str, str], owners: dict[str, str]) -> dict[str, str]:
@@ -115,9 +122,11 @@ def token_faults(tokens: dict[str, str], owners: dict[str, str]) -> dict[str, st
     return faults
 
 
-def _faults(dossier: Dossier) -> Iterator[str]:
+def _faults(dossier: Dossier, *, by_hand: bool) -> Iterator[str]:
     if dossier.person.draft:
         yield "The LMS holds this as a draft. Decide whether it counts."
+    if by_hand:
+        return  # people have given every mark, so the machine's trouble no longer matters
     if not dossier.submission:
         if dossier.person.expected:
             yield "The LMS records a submission, but none was in the download. Download it again."
@@ -150,15 +159,21 @@ def _line(
         answer = dossier.answer(name)
         if marking := decisions.get(Marking, answer, name):
             line = marked_line(question, mark, marking)
+            reach = sum(max(item.points, 0) for item in question.rubric)
+            if marking.items and marking.out_of < question.points > round(reach, 6):
+                faults.append(f"{name}: its points have outgrown its rubric. Revalue the items.")
         seen = decisions.get(Seen, student, name)
         outdated = seen is not None and seen.answer != answer
     settled = question.kind == "written" and line.score is not None
 
     if override := decisions.get(Override, student, name):
-        if override.work == dossier.work or override.answer == dossier.answer(name):
+        same_answer = override.answer == dossier.answer(name)
+        if same_answer or override.work == dossier.work:
             if override.out_of != question.points:
                 remarks.append(f"{name}: a mark given out of {override.out_of:g} was rescaled.")
             score = round(override.score * question.points / override.out_of, 6)
+            if not same_answer and (mark.score or 0) > score:
+                faults.append(f"{name}: the tests now give more than a person did. Choose one.")
             return Line(mark=mark, score=score, reason=override.reason)
         outdated |= found is not None and not settled
 

@@ -55,15 +55,15 @@ class Queue:
         select = f"SELECT student {_ANSWERS} AND answer = :answer ORDER BY student"
         return [row["student"] for row in self._book.run(select, answer=answer, **self._values)]
 
-    def mark(self, answer: str) -> Mark | None:
-        """Return the answer as one of its writers gave it."""
+    def example(self, answer: str) -> tuple[Mark, int] | None:
+        """Return the answer as one of its writers gave it, and that writer's submission."""
         rows = self._book.run(
-            f"""SELECT value FROM results, json_each(result, '$.marks') WHERE key = :question
-            AND results.id = (SELECT a.id {_ANSWERS} AND answer = :answer)""",
+            f"""SELECT value, submission FROM results, json_each(result, '$.marks')
+            WHERE key = :question AND results.id = (SELECT a.id {_ANSWERS} AND answer = :answer)""",
             answer=answer,
             **self._values,
         )
-        return Mark.model_validate_json(rows[0]["value"]) if rows else None
+        return (Mark.model_validate_json(rows[0][0]), rows[0][1]) if rows else None
 
     def progress(self) -> dict[str, int]:
         """Count the distinct answers, those `left` to mark, and the students who left a `blank`."""

@@ -74,8 +74,13 @@ def test_regrading_leaves_a_persons_marks_alone(book):
     override(book, "ann", 1)
     mark(book, "ann", NAMES)
     book.set_outline(outline(), "v2")
-    regrade(book, {"ann": result(2)})
+    regrade(book, {"ann": result(0)})
     assert summary(book) == ("graded", 1, 3)
+    book.set_outline(outline(), "v3")
+    regrade(book, {"ann": result(2)})
+    assert summary(book) == ("attention", 1, 3)
+    override(book, "ann", None)
+    assert summary(book) == ("graded", 2, 4)
 
 
 def test_a_resubmission_keeps_only_the_marks_of_unchanged_answers(book):
@@ -109,6 +114,15 @@ def test_a_persons_mark_keeps_its_share_when_the_points_change(book):
     book.set_outline(outline(slope=4, why=6, rubric=[(NAMES, 4), (SIGNS, 2)]), "v1")
     assert summary(book) == ("graded", 2, 7)
     assert book.standing("ann").notes == ["slope: a mark given out of 2 was rescaled."]
+
+
+def test_raising_the_points_but_not_the_rubric_goes_to_a_person(book):
+    hand_in(book, {"ann": result(0)})
+    mark(book, "ann", NAMES, SIGNS)
+    book.set_outline(outline(why=6), "v1")
+    assert summary(book) == ("attention", 0, 3)
+    marker(book).set_worth("why", NAMES, 5)
+    assert summary(book) == ("graded", 0, 6)
 
 
 def test_a_rubric_items_worth_follows_whoever_changed_it_last(book):
@@ -231,7 +245,7 @@ def test_the_queue_agrees_with_the_standings(book):
     queue, seen = Queue(book, "why"), {}
     assert queue.progress() == {"answers": 4, "left": 3, "blank": 1}
     while answer := queue.step(unmarked=True):
-        seen[queue.mark(answer).answer] = queue.students(answer)
+        seen[queue.example(answer)[0].answer] = queue.students(answer)
         marker(book).mark("why", answer, [SIGNS], None)
     assert seen == {"one": ["ann", "bob"], "two": ["cat"], "": ["dan"]}
     assert [standing.total for standing in book.standings()] == [3] * 5

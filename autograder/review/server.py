@@ -1,0 +1,124 @@
+"""Start the app, and turn away every request that is not its own."""
+
+import base64
+import hashlib
+import logging
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import unquote
+
+from flask import Flask, Response, abort, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from waitress.server import create_server
+from werkzeug.exceptions import HTTPException
+
+from autograder.errors import SeminarError
+from autograder.files import MB
+from autograder.gradebook import ConflictError, Gradebook
+from autograder.reports.pages import environment
+from autograder.review import actions, views
+from autograder.review.context import render
+
+MAX_REQUEST_BYTES = 10 * MB
+
+
+def serve(path: Path, regrade: Callable[[str], None], *, port: int = 0) -> None:
+    """Serve the gradebook at `path` until interrupted. Port 0 takes any that is free."""
+    if not Gradebook.assignments(path):
+        raise SeminarError("Nothing has been graded yet. Run seminar grade first.")
+    token = secrets.token_urlsafe(18)
+    try:
+        server = create_server(
+            create_app(path, regrade, token),
+            host="127.0.0.1",
+            port=port,
+            threads=8,
+            max_request_body_size=MAX_REQUEST_BYTES,
+        )
+    except (OSError, ValueError) as error:
+        raise SeminarError(f"Cannot listen on port {port}: {error}. Choose another.") from None
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    port = server.effective_port  # type: ignore[union-attr]
+    print(f"Mark at http://127.0.0.1:{port}/{token}/")
+    print("Whoever has that address can change marks. Press Ctrl+C to stop.", flush=True)
+    server.run()
+
+
+def create_app(path: Path, regrade: Callable[[str], None], token: str) -> Flask:
+    # The token leads every path. A cookie would be sent to every other port on this machine.
+    app = Flask(__name__, static_url_path=f"/{token}/static")
+    app.config.update(
+        GRADEBOOK=path,
+        REGRADE=regrade,
+        OPEN_ANSWERS={},
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_BYTES,
+        # Any port will do, since a colleague's SSH tunnel may use another.
+        TRUSTED_HOSTS=["127.0.0.1", "localhost"],
+    )
+    app.add_url_rule(f"/{token}/", view_func=views.home)
+    for blueprint in (views.blueprint, actions.blueprint):
+        app.register_blueprint(blueprint, url_prefix=f"/{token}/a/<assignment>")
+    headers = {
+        "Content-Security-Policy": _content_policy(),
+        "Cache-Control": "no-store",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+    }
+
+    @app.before_request
+    def admit() -> ResponseReturnValue | None:
+        origin = request.host_url.rstrip("/")  # which refuses an untrusted host
+        if not secrets.compare_digest(request.path.split("/")[1].encode(), token.encode()):
+            abort(403, "Open the address that seminar review printed. It changes at each start.")
+        following_link = (
+            request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
+        )
+        foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+        if (request.origin or origin) != origin or (foreign and not following_link):
+            abort(403, "Requests from other sites are refused.")
+        g.admitted = True
+        g.who = unquote(request.cookies.get("seminar_marker", "")).strip()[:60]
+        if g.who or request.endpoint in ("home", "static"):
+            return None
+        if request.method == "POST":
+            abort(403, "Nothing was saved. Reload the page and give your name.")
+        return redirect(url_for("home"))
+
+    @app.after_request
+    def guard(response: Response) -> Response:
+        response.headers.update(headers)
+        return response
+
+    @app.teardown_request
+    def close(_: BaseException | None) -> None:
+        if book := g.pop("book", None):
+            book.database.close()
+
+    app.register_error_handler(SeminarError, _explain)
+    app.register_error_handler(HTTPException, _explain)
+    return app
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        message, status = error.description, error.code or 500
+    else:
+        message, status = str(error), 409 if isinstance(error, ConflictError) else 400
+    # A page would hold the token, in its links.
+    if request.headers.get("X-Requested-With") or "admitted" not in g:
+        return Response(message, status, mimetype="text/plain")
+    return render("refusal.html", message=message), status
+
+
+def _content_policy() -> str:
+    """Allow our own script file, the scripts that the reports carry inline, and nothing else."""
+    inline = environment().from_string("{{ inline(name) }}")
+    scripts = (inline.render(name=name).encode() for name in ("feedback.js", "report.js"))
+    hashes = (f"'sha256-{base64.b64encode(hashlib.sha256(s).digest()).decode()}'" for s in scripts)
+    return (
+        f"default-src 'none'; script-src 'self' {' '.join(hashes)}; "
+        "style-src 'self' 'unsafe-inline'; img-src data:; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    )

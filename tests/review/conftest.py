@@ -1,0 +1,3 @@
+from tests.gradebook.conftest import book, path
+
+__all__ = ["book", "path"]
