@@ -1,10 +1,11 @@
 """One assignment's view of the gradebook: what came in, and what the machine made of it."""
 
+import gc
 import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -196,9 +197,13 @@ class Gradebook:
 
     def standings(self) -> list[Standing]:
         """Return where everyone stands, in order of id."""
-        with self.database.transaction(write=False):
-            outline, dossiers, decisions = self.outline(), self.dossiers(), self.decisions()
-        return [policy.standing(outline, dossier, decisions) for dossier in dossiers]
+        return [standing for _, standing in self.judged()]
+
+    def judged(self) -> list[tuple[Dossier, Standing]]:
+        with _collector_paused():
+            with self.database.transaction(write=False):
+                outline, dossiers, decisions = self.outline(), self.dossiers(), self.decisions()
+            return [(dossier, policy.standing(outline, dossier, decisions)) for dossier in dossiers]
 
     def standing(self, student: str) -> Standing:
         with self.database.transaction(write=False):
@@ -271,6 +276,16 @@ class Gradebook:
             return {}
         rows = self.run(f"SELECT student, token FROM ({CURRENT})", version=version)
         return policy.token_faults(dict(map(tuple, rows)), owners)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A class's records hold no cycles, and searching them for some would double the time."""
+    with ExitStack() as stack:
+        if gc.isenabled():
+            gc.disable()
+            stack.callback(gc.enable)
+        yield
 
 
 def _installed(module: str) -> bool:

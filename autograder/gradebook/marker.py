@@ -27,7 +27,8 @@ from autograder.records import Mark, QuestionInfo, Record
 class Marker:
     """Acts for `who`, who last looked at revision `since`.
 
-    `work` arguments are the `Dossier.work` that the person was shown.
+    `work` arguments are the `Dossier.work` that the person was shown. Call each method inside
+    a transaction, so that nothing arrives between its checks and its changes.
     """
 
     def __init__(self, book: Gradebook, who: str, since: int) -> None:
@@ -53,7 +54,11 @@ class Marker:
         if score is not None:
             changes |= {Key("Seen", student, question): Seen(answer=answer) for student in students}
         outcome = "no mark yet" if score is None else f"{score:g} of {info.points:g}"
-        self._act(changes, f"Marked {question} for {_count(students)}: {outcome}", comment)
+        self._act(
+            changes,
+            f"Marked answer {answer[:6]} to {question} ({_count(students)}): {outcome}",
+            comment,
+        )
 
     def set_worth(self, question: str, text: str, points: float) -> None:
         """Add a rubric item, or change its worth for everyone who has it."""
@@ -81,7 +86,7 @@ class Marker:
             for dossier in self._dossiers(works)
         }
         outcome = "its own mark" if score is None else f"{score:g} of {info.points:g}"
-        self._act(changes, f"Set {question} to {outcome} for {_count(list(works))}", why)
+        self._act(changes, f"Set {question} to {outcome} for {_named(list(works))}", why)
 
     def zero_unknown(self, student: str, work: str, why: str) -> None:
         """Give one student 0 for each question that has no mark and no answer to be marked."""
@@ -105,7 +110,7 @@ class Marker:
             if standing.status == "missing" and not standing.person.excused
         ]
         changes = {Key("Zero", student): Zero() for student in missing}
-        self._act(changes, f"Gave 0 to {_count(missing)}", "Nothing was handed in.")
+        self._act(changes, f"Gave 0 to {_named(missing)}", "Nothing was handed in.")
 
     def choose(self, student: str, work: str, notebook: str) -> None:
         (dossier,) = self._dossiers({student: work})
@@ -116,13 +121,15 @@ class Marker:
         choice = Choice(submission=dossier.submission, notebook=notebook)
         self._act({Key("Choice", student): choice}, f"Chose {notebook} for {student}")
 
-    def dismiss(self, student: str, work: str, notes: list[str], why: str) -> None:
+    def dismiss(self, works: Mapping[str, str], notes: list[str], why: str) -> None:
         """Record that these notes need nobody's attention, for as long as the work is the same."""
-        self._dossiers({student: work})
-        earlier = self._book.decisions(student).get(Dismissal, student)
-        kept = earlier.notes if earlier and earlier.work == work else []
-        change = {Key("Dismissal", student): Dismissal(work=work, notes=kept + notes)}
-        self._act(change, f"Accepted the work of {student} as it stands", _required(why))
+        self._dossiers(works)
+        decisions, changes = self._book.decisions(*works), {}
+        for student, work in works.items():
+            earlier = decisions.get(Dismissal, student)
+            kept = earlier.notes if earlier and earlier.work == work else []
+            changes[Key("Dismissal", student)] = Dismissal(work=work, notes=kept + notes)
+        self._act(changes, f"Accepted the work of {_named(list(works))}", _required(why))
 
     def set_days_late(self, student: str, work: str, days: float, why: str) -> None:
         self._dossiers({student: work})
@@ -177,3 +184,7 @@ def _required(text: str, what: str = "a reason") -> str:
 
 def _count(students: list[str]) -> str:
     return "1 student" if len(students) == 1 else f"{len(students):,} students"
+
+
+def _named(students: list[str]) -> str:
+    return students[0] if len(students) == 1 else _count(students)

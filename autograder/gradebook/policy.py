@@ -153,7 +153,7 @@ def _line(
     if not question.points:
         return Line(mark=mark, score=0 if dossier.submission else None)
 
-    line = Line(mark=mark, score=None if mark.score is None else round(mark.score, 6))
+    line = Line(mark=mark, score=mark.score and round(mark.score, 6), rubric=[])
     outdated = False
     if question.kind == "written" and found:
         answer = dossier.answer(name)

@@ -40,6 +40,7 @@ def _undo(history: History) -> str | None:
 def _decide(action: str) -> None:
     marker = Marker(g.book, g.who, request.form.get("since", 0, type=int))
     student, work, question, why = map(_text, ("student", "work", "question", "why"))
+    works = dict(zip(_values("student"), _values("work"), strict=False))
     match action:
         case "mark":
             items, extra = _values("item"), _number("extra") if _text("extra").strip() else None
@@ -48,7 +49,6 @@ def _decide(action: str) -> None:
             marker.set_worth(question, _text("text"), _number("points"))
         case "override" | "withdraw":
             score = _number("score") if action == "override" else None
-            works = dict(zip(_values("student"), _values("work"), strict=False))
             marker.override(works, question, score, why)
         case "zero-missing":
             marker.zero_missing(_values("student"))
@@ -57,7 +57,7 @@ def _decide(action: str) -> None:
         case "choose":
             marker.choose(student, work, _text("notebook"))
         case "accept":
-            marker.dismiss(student, work, _values("note"), why)
+            marker.dismiss(works, _values("note"), why)
         case "late":
             marker.set_days_late(student, work, _number("days"), why)
         case "excuse" | "unexcuse":

@@ -78,11 +78,11 @@ def progress(name: str) -> dict[str, int]:
 
 @blueprint.get("/question/<name>")
 def groups(name: str) -> str:
-    question, decisions = find_question(name), g.book.decisions()
+    question = find_question(name)
     alike: dict[object, list[tuple[Dossier, Line]]] = defaultdict(list)
-    for dossier in g.book.dossiers():
+    for dossier, standing in g.book.judged():
         if dossier.mark(name):
-            line = policy.standing(g.outline, dossier, decisions).lines[name]
+            line = standing.lines[name]
             alike[_likeness(line)].append((dossier, line))
     ranked = sorted(alike.values(), key=lambda c: (c[0][1].mark.score == question.points, -len(c)))
     return render("groups.html", question=question, groups=ranked)
@@ -102,7 +102,13 @@ def students() -> str:
 
 @blueprint.get("/attention")
 def attention() -> str:
-    return render("attention.html", standings=g.book.standings())
+    judged = g.book.judged()
+    # A note that many share, such as that of a draft, can be accepted for all of them.
+    sharing = defaultdict(list)
+    for dossier, standing in judged:
+        if standing.status == "attention" and standing.auto_total is not None:
+            sharing[standing.notes[0]].append(dossier)
+    return render("attention.html", standings=[s for _, s in judged], sharing=sharing)
 
 
 @blueprint.get("/student")

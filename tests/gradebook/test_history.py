@@ -29,7 +29,7 @@ def test_undo_walks_back_through_ones_own_actions_and_erases_none(book):
     assert len(log) == 7
     assert [log[3][field] for field in ("who", "what", "why", "undone")] == [
         "Tess",
-        "Set slope to 1 of 2 for 1 student",
+        "Set slope to 1 of 2 for ann",
         "Nearly right.",
         "Tess",
     ]

@@ -28,7 +28,7 @@ def summary(book, student="ann"):
 
 def accept(book, student="ann"):
     notes = book.standing(student).notes
-    marker(book).dismiss(student, book.dossier(student).work, notes, "Looked at it.")
+    marker(book).dismiss({student: book.dossier(student).work}, notes, "Looked at it.")
 
 
 @pytest.mark.parametrize("prose", ["Ability.", ""])

@@ -117,6 +117,7 @@ def test_the_attention_list_can_be_worked_through(page, address, book):
     hand_in(book, {"gil": result(), "hal": result()}, draft=True)
     hand_in(book, {"ida": Result(attention=["This is a PDF."])})
     book.receive([Person(student="jo")], [])
+    hand_in(book, {"fox": result(), "fry": result()}, draft=True)
     for student, button in (("gil", "Accept"), ("hal", "Excuse"), ("ida", "Give 0")):
         click(page, "Attention")
         page.get_by_role("link", name=student, exact=True).click()
@@ -124,6 +125,9 @@ def test_the_attention_list_can_be_worked_through(page, address, book):
         click(page, button, "button")
     click(page, "Attention")
     click(page, "Give 0 to 1 missing student", "button")
+    page.get_by_label("Reason for accepting").fill("Drafts count this week.")
+    click(page, "Accept for all 2", "button")
+    expect(page.locator("main")).to_contain_text("Nobody needs you")
     assert [(s.status, s.person.excused, s.auto_total) for s in book.standings()[-4:]] == [
         ("graded", False, 2),
         ("graded", True, 2),

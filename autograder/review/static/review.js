@@ -46,11 +46,13 @@ async function show(url, { stay = false, push = !stay } = {}) {
     if (old && (stay || $("#autosave"))) details.open = old.open;
   }
   if (sameKind && $("#progress")) page.getElementById("progress")?.replaceWith($("#progress"));
+  const scrolled = scrollY;
   const place = $$("form").indexOf(document.activeElement.form);
   $("#view").replaceWith(page.getElementById("view"));
   document.title = page.title;
   if (push && address !== location.href) history.pushState(null, "", address);
-  if (!stay) scrollTo(0, 0);
+  // On a phone, the next answer should not start below the question that it answers.
+  if (!stay) scrollTo(0, sameKind && $("#answer") ? Math.min(scrolled, $("#answer").offsetTop - 8) : 0);
   const control = stay && $$("form")[place]?.querySelector("input:not([type=hidden])");
   ($("#answer") || control || $("main")).focus({ preventScroll: true });
   prepare();
