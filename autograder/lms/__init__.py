@@ -1,6 +1,6 @@
 """Each LMS's downloads and sheets: work and people in, marks and feedback out."""
 
-from autograder.lms.register import Intake, intake
+from autograder.lms.reception import Intake, intake
 from autograder.lms.sheets import read_roster
 from autograder.lms.upload import Exported, export
 

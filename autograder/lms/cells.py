@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 import warnings
@@ -85,8 +86,9 @@ def _tabs(data: bytes) -> dict[str, Grid]:
 def _splits(data: bytes) -> dict[str, Grid]:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-    text = str(match or "")
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    # Nearly any bytes are valid Windows-1252, so that reading proves the least.
+    text = str(min(readings, key=lambda reading: reading.encoding == "cp1252", default=""))
     return {
         mark: list(csv.reader(io.StringIO(text, newline=""), delimiter=mark, skipinitialspace=True))
         for mark in ",;\t|"
@@ -101,8 +103,8 @@ def _tidy(cell: str) -> str:
 
 def read_number(text: str) -> float | None:
     """Read a mark with either decimal sign. "1,000" could be two things, and so is neither."""
-    text = "".join(text.split())
-    if re.fullmatch(r"([1-9]|10)[.,]\d{3}", text) or not re.fullmatch(r"[\d.,]*\d", text):
+    text = "".join(unaccented(text).split())
+    if re.fullmatch(r"([1-9]|10)[.,]\d{3}", text) or not re.fullmatch(r"[\d.,]*\d(E\+\d+)?", text):
         return None
     return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
 

@@ -70,7 +70,8 @@ def match(sheet: Sheet, people: Sequence[Person]) -> Matches:
             for row in sheet.rows
         ]
     else:
-        linked = {p.lms[system]: p for p in people if system in p.lms and not is_moodle_team(p)}
+        people = [p for p in people if not is_moodle_team(p)]
+        linked = {p.lms[system]: p for p in people if system in p.lms}
         _check_names(sheet, linked)
         others = Directory(p for p in people if system not in p.lms or p.members)
         matches = [
@@ -91,9 +92,7 @@ def _unlinked(row: Row, system: str, directory: Directory) -> list[Person]:
         person
         for person in directory.find(row.id)
         # The LMS's number may equal somebody else's student number by chance.
-        if person.lms.get("source", system) == system
-        and not (person.email and row["email"])
-        and not is_moodle_team(person)
+        if person.lms.get("source", system) == system and not (person.email and row["email"])
     ]
 
 

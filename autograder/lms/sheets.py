@@ -133,9 +133,9 @@ def _sheet(path: Path, grid: Grid, top: int, columns: dict[str, int]) -> Sheet:
     body = {
         number: cells + [""] * (len(header) - len(cells))
         for number, cells in enumerate(grid[top + 1 :], top + 2)
-        if any(cells) and cells != header
+        if any(map(fold, cells)) and cells != header
     }
-    points = next((c for c in body.values() if fold(next(filter(None, c))) == "pointspossible"), [])
+    points = next((c for c in list(body.values())[:3] if "pointspossible" in map(fold, c)), [])
     system = ""
     if "id" in columns and columns.keys() & {"marked", "submitted", "maximum"}:
         system = "moodle"

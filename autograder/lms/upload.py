@@ -16,7 +16,7 @@ from autograder.errors import SeminarError
 from autograder.lms.cells import Grid, day_comes_first, fold, read_number, read_time
 from autograder.lms.facts import NO
 from autograder.lms.layouts import CARRIERS
-from autograder.lms.matching import is_moodle_team, match, require_someone, without_members
+from autograder.lms.matching import match, moodle_teams, require_someone, without_members
 from autograder.lms.sheets import Row, Sheet, read_sheet
 from autograder.records import Outline, Person, Standing
 
@@ -51,8 +51,8 @@ def export(
     points = outline.points(auto_only=auto_only)
     if points <= 0:
         raise SeminarError(f"{outline.name} has no points to export. Check its questions.")
-    lms = _Moodle(table) if table.system == "moodle" else _Canvas(table, outline)
     people = without_members(standing.person for standing in standings)
+    lms = _Moodle(table, people) if table.system == "moodle" else _Canvas(table, outline)
     by_student = {standing.person.student: standing for standing in standings}
     matches = match(table, people)
     require_someone(table, matches, people)
@@ -177,8 +177,9 @@ class _Moodle:
     encoding = "utf-8-sig"
     last_step = "If marking workflow or anonymous marking is on, release the marks in Moodle."
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, people: Sequence[Person]) -> None:
         self._sheet = sheet
+        self._in_teams = bool(moodle_teams(sheet, people))
         if "scale" in sheet.columns:
             raise SeminarError(
                 f"{sheet.path.name} is marked on a scale. In Moodle, set the assignment's grade "
@@ -201,7 +202,7 @@ class _Moodle:
         return "the grade is locked in Moodle" if row["open"] and fold(row["open"]) in NO else ""
 
     def address(self, row: Row, person: Person) -> str:
-        number = person.lms.get("moodle") if is_moodle_team(person) else row.id
+        number = person.lms.get("moodle") if self._in_teams else row.id
         label = re.sub(r"[\W_]+", " ", person.name).strip() or "Participant"
         return f"{label}_{number}_assignsubmission_file_/feedback.html" if number else ""
 
