@@ -32,7 +32,8 @@ def address(endpoint: str, **values: Any) -> str:
 
 def render(template: str, **values: object) -> str:
     shared = {"g": g, "request": request, "url_for": url_for, "address": address}
-    return _templates().get_template(template).render(**shared, **values)
+    page = _templates().get_template(template).render(**shared, **values)
+    return page.encode(errors="replace").decode()  # a notebook can hold half a surrogate pair
 
 
 def find_question(name: str) -> QuestionInfo:

@@ -7,7 +7,7 @@ from io import BytesIO
 from flask import abort, current_app, g, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from autograder import reports
+from autograder import reports, submission
 from autograder.errors import SeminarError
 from autograder.gradebook import Gradebook, History, Queue, policy
 from autograder.gradebook.decisions import BLANK, Dossier, Marking, Override
@@ -124,8 +124,6 @@ def student() -> str:
 
 @blueprint.get("/notebook/<int(max=4000000000):number>")
 def notebook(number: int) -> str:
-    from autograder import submission
-
     files = g.book.files(number)
     try:
         notebooks, problem = submission.notebooks(files), ""
