@@ -48,7 +48,11 @@ class Limits(Record):
 
     call_seconds: float = Field(default=3, gt=0, le=3600)
     cell_seconds: float = Field(default=30, gt=0, le=3600)
-    memory_mb: int = Field(default=2048, ge=256)
+    memory_mb: int = Field(default=1024, ge=64)
+
+    @property
+    def total_seconds(self) -> float:
+        return 10 * self.cell_seconds + 100 * self.call_seconds
 
 
 class Outline(Record):
@@ -142,6 +146,22 @@ class Entry:
     student: str
     source: str  # where in the download it lies
     read: Callable[[], Files]  # raises SeminarError past a limit or on damage
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One top-level statement of a notebook, ready for a sandbox."""
+
+    source: str
+    binds: frozenset[str]
+    uses: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()  # top-level packages, wherever in it they are imported
+    code: bytes = b""  # marshalled; empty if there is an `error`
+    error: str = ""
+    starter: bool = False  # an answer's name with nothing filled in
+    borrowed: bool = False  # `from library import name`
+    inert: bool = False  # it can change nothing but the names that it binds
+    cell: int = 0
 
 
 class Issued(Record):

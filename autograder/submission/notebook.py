@@ -1,0 +1,117 @@
+"""Read a notebook or its .py export as editors really save them, schema or no schema."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.util import decode_source
+from typing import Any, Literal
+
+from autograder import stamps
+from autograder.errors import SeminarError
+
+MAX_CELLS = 5_000
+MAX_CODE = 2_000_000
+
+_CELL_BREAK = re.compile(r"^# ?(?:%%(?: .*)?|In\[[\d ]*\]:) *$", re.MULTILINE)
+# Exports keep Markdown as a run of comments or, from Colab, as a bare string.
+_PROSE = re.compile(r'(?:^#.*\n?)+|(?<=\n\n)r?"""(?s:.*?)"""', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: Literal["code", "markdown"]
+    source: str
+    labels: tuple[str, ...] = ()  # its ids and tags
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    stamp: dict[str, Any] = field(default_factory=dict)  # what the build left in the metadata
+
+    @cached_property
+    def prose(self) -> str:
+        return "\n".join(cell.source for cell in self.cells if cell.kind == "markdown")
+
+    @property
+    def assignment(self) -> str:
+        """The assignment that this was built as, or "" if every trace of it is gone."""
+        found = stamps.ASSIGNMENT.search(self.prose)
+        return found[1] if found else _text(self.stamp.get("assignment"))
+
+    @property
+    def tokens(self) -> list[str]:
+        """The different tokens that it carries, the visible ones first."""
+        cells = (cell.source for cell in self.cells if "notebook_token" in cell.source)
+        found = [token for source in cells for token in stamps.TOKEN.findall(source)]
+        return list(filter(None, dict.fromkeys([*found, _text(self.stamp.get("token"))[:100]])))
+
+    def fingerprints(self, question: str) -> set[str]:
+        """Identify the parameters that were printed for a number question."""
+        found = {mark for name, mark in stamps.PARAMETERS.findall(self.prose) if name == question}
+        return found or {_text(_table(self.stamp.get("parameters")).get(question))} - {""}
+
+
+def _text(value: object) -> str:
+    """Return JSON's text, or its list of lines, as text that can be stored and printed."""
+    if isinstance(value, list):
+        value = "".join(line for line in value if isinstance(line, str))
+    if not isinstance(value, str):
+        return ""
+    return value.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _items(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _within_limits(name: str, notebook: Notebook) -> Notebook:
+    code = sum(len(cell.source) for cell in notebook.cells if cell.kind == "code")
+    if len(notebook.cells) > MAX_CELLS or code > MAX_CODE:
+        raise SeminarError(
+            f"{name} has over {MAX_CELLS:,} cells or {MAX_CODE:,} characters of code. "
+            "Ask for a copy with the answers alone."
+        )
+    return notebook
+
+
+def from_json(name: str, content: bytes) -> Notebook:
+    try:
+        whole = _table(json.loads(content, strict=False))
+    except (ValueError, RecursionError):
+        whole = {}
+    if not isinstance(whole.get("cells"), list):
+        raise SeminarError(
+            f"{name} is empty, cut short or no notebook. Ask for the .ipynb file again."
+        )
+    cells = []
+    for cell in map(_table, whole["cells"][: MAX_CELLS + 1]):
+        metadata = _table(cell.get("metadata"))
+        labels = map(_text, [cell.get("id"), metadata.get("id"), *_items(metadata.get("tags"))])
+        code = cell.get("cell_type", "code") == "code"
+        cells.append(Cell("code" if code else "markdown", _text(cell.get("source")), (*labels,)))
+    stamp = _table(_table(whole.get("metadata")).get("seminar"))
+    return _within_limits(name, Notebook(cells, stamp))
+
+
+def from_script(name: str, content: bytes) -> Notebook:
+    try:
+        script = _text(decode_source(content))
+    except (SyntaxError, ValueError, LookupError):
+        raise SeminarError(f"{name} is not UTF-8 text. Ask for the .ipynb file.") from None
+    _within_limits(name, Notebook([Cell("code", script)]))
+    cells = []
+    for piece in filter(str.strip, _CELL_BREAK.split(script)):
+        cells.append(Cell("code", piece))
+        for prose in _PROSE.findall(piece):
+            if "<!--" in prose:
+                bare = re.sub(
+                    r"^# ?" if prose[0] == "#" else r'\Ar?"""|"""\Z', "", prose, flags=re.M
+                )
+                cells.append(Cell("markdown", bare))
+    return _within_limits(name, Notebook(cells))

@@ -1,0 +1,71 @@
+"""Split a cell into top-level statements, saving all that is sound from one that does not parse."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import suppress
+
+# Magics that run Python: the Python stays and the magic goes.
+_WRAPPERS = re.compile(
+    r"^[ \t]*%%(?:time|timeit|capture|prun)\b.*$|(?<![\w)\]%])%time[ \t]+(?=\S)", re.MULTILINE
+)
+_BARE_MAGIC = re.compile(r"^(?=(?:pip|conda|cd|ls|matplotlib) [^=(])", re.MULTILINE)
+_NEW_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
+_MAX_MAGIC_CELL = 50_000  # IPython reads the whole cell again for each magic
+_MAX_REACH = 60  # how many unindented lines a bracket or a string may hold in a broken cell
+
+Piece = tuple[str, ast.stmt | Exception]
+UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+
+
+def pieces(source: str) -> list[Piece]:
+    """Return each statement's text, with its syntax tree or with the reason that it has none."""
+    with suppress(*UNPARSABLE):
+        return _parsed(source)
+    source = _BARE_MAGIC.sub("%", _WRAPPERS.sub("", source))
+    with suppress(*UNPARSABLE):
+        return _parsed(textwrap.dedent(source))
+    if len(source) < _MAX_MAGIC_CELL and re.search(r"[%!?]|^(\s|>>>)", source):
+        from IPython.core.inputtransformer2 import TransformerManager
+
+        with suppress(Exception):  # whatever IPython cannot translate is salvaged as it stands
+            source = TransformerManager().transform_cell(source)
+    with suppress(*UNPARSABLE):
+        return _parsed(source)
+    return list(_salvaged(source))
+
+
+def _parsed(source: str) -> list[Piece]:
+    lines = source.split("\n")
+    found: list[Piece] = []
+    for node in ast.parse(source, "<cell>").body:
+        first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        found.append(("\n".join(lines[first - 1 : node.end_lineno]), node))
+    return found
+
+
+def _salvaged(source: str) -> Iterator[Piece]:
+    blocks: list[str] = []
+    for line in source.splitlines(keepends=True):
+        decorated = blocks and blocks[-1].rstrip().rpartition("\n")[2].startswith("@")
+        if not blocks or (_NEW_STATEMENT.match(line) and not decorated):
+            blocks.append("")
+        blocks[-1] += line
+    start = 0
+    while start < len(blocks):
+        found, start = _next_statement(blocks, start)
+        yield from found
+
+
+def _next_statement(blocks: list[str], start: int) -> tuple[list[Piece], int]:
+    """Parse one block, with as many after it as it takes to close a bracket or a string."""
+    errors: list[Exception] = []
+    for end in range(start + 1, min(start + _MAX_REACH, len(blocks)) + 1):
+        try:
+            return _parsed("".join(blocks[start:end])), end
+        except UNPARSABLE as error:
+            errors.append(error)
+            if not re.search("never closed|triple-quoted|unexpected EOF", str(error)):
+                break
+    return [(blocks[start].strip("\n"), errors[0])], start + 1

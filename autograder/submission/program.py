@@ -1,0 +1,197 @@
+"""A notebook's code as a list of statements, with the names that each gives and needs."""
+
+import __future__
+
+import ast
+import marshal
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from types import CodeType
+
+from autograder.errors import SeminarError
+from autograder.records import Statement
+from autograder.submission.notebook import Notebook
+from autograder.submission.parsing import UNPARSABLE, pieces
+
+MAX_STATEMENTS = 20_000
+ANYTHING = "*"  # what a star import or %run may bind
+
+# A student's dubious syntax is no news to whoever runs the grader.
+warnings.filterwarnings("ignore", module="<cell>")
+
+_OURS = {"grader", "_start_grader"}
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+
+
+class Program:
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.statements = statements
+        self.binders: dict[str, list[int]] = defaultdict(list)
+        for place, statement in enumerate(statements):
+            for name in statement.binds:
+                self.binders[name].append(place)
+
+    def attempts(self, name: str) -> list[int]:
+        """Return the places at which the student gave this name something of their own."""
+        return [place for place in self.binders.get(name, []) if not self.statements[place].starter]
+
+    def reach(self, name: str) -> set[str]:
+        """Return every name on which this one may depend, itself included."""
+        found, waiting = {name, ANYTHING}, [name]
+        while waiting:
+            for place in self.binders.get(waiting.pop(), []):
+                waiting += self.statements[place].uses - found
+                found |= self.statements[place].uses
+        return found
+
+    def moments(self, name: str, defined: int) -> list[int]:
+        """Return the points before the end at which a function may have worked differently.
+
+        Each is a count of statements: once its helpers exist, and at the end of that cell.
+        """
+        reach, last = self.reach(name), len(self.statements)
+        firsts = (self.attempts(other)[:1] for other in reach)
+        ready = max([defined, *(first[0] for first in firsts if first)]) + 1
+        cell = self.statements[ready - 1].cell
+        cell_end = next((i for i in range(ready, last) if self.statements[i].cell != cell), last)
+        points = sorted({defined + 1, ready, cell_end, last})
+        return [
+            point
+            for point, following in pairwise(points)
+            if any(not s.inert or s.binds & reach for s in self.statements[point:following])
+        ]
+
+
+class Compiler:
+    """Compiles the notebooks of one assignment. `kinds` holds each question's kind by name."""
+
+    def __init__(self, kinds: Mapping[str, str], setup: str = "", ours: Iterable[str] = ()) -> None:
+        self._kinds = kinds
+        self._ours = {source: list(self._cell(source)) for source in (setup, *ours)}
+        self._setup = self._ours[setup]
+
+    def program(self, notebook: Notebook) -> Program:
+        statements = list(self._setup)  # first, in case the student has removed it
+        for number, cell in enumerate(notebook.cells, 1):
+            if cell.kind == "code":
+                known = self._ours.get(cell.source)
+                found = self._cell(cell.source) if known is None else known
+                statements += (replace(statement, cell=number) for statement in found)
+            if len(statements) > MAX_STATEMENTS:
+                raise SeminarError(
+                    f"The notebook has over {MAX_STATEMENTS:,} statements. "
+                    "Ask for a copy with the answers alone."
+                )
+        return Program(self._without_idle_setup(statements))
+
+    def _without_idle_setup(self, statements: list[Statement]) -> list[Statement]:
+        """Leave out our own imports and data where the student's code never mentions them."""
+        ours = {statement.source for statement in self._setup if statement.binds}
+        own = "\n".join(s.source for s in statements if s.source not in ours)
+        needed = set(re.findall(r"\w+", own))  # words, not names: formulas hide names in strings
+        for statement in reversed(self._setup):
+            if statement.binds & needed:
+                needed |= statement.uses
+        return [s for s in statements if s.source not in ours or s.binds & needed]
+
+    def _cell(self, source: str) -> Iterator[Statement]:
+        for text, node in pieces(source):
+            if isinstance(node, Exception):
+                yield _broken(text, node)
+            elif isinstance(node, ast.Import):  # one missing package must not lose the others
+                for alias in node.names:
+                    yield self._statement(text, ast.copy_location(ast.Import([alias]), node))
+            elif not _calls_the_grader(node):
+                statement = self._statement(text, node)
+                if not statement.binds & _OURS or statement.binds - _OURS:
+                    yield statement
+
+    def _statement(self, text: str, node: ast.stmt) -> Statement:
+        try:
+            # Annotations are left unevaluated, so a name that only they use cannot lose an answer.
+            flags = __future__.annotations.compiler_flag
+            code = compile(ast.Module([node], []), "<cell>", "exec", flags, dont_inherit=True)
+            marshalled, binds = marshal.dumps(code), frozenset(_bound(node))
+        except UNPARSABLE as error:
+            return _broken(text, error)
+        nested = list(ast.walk(node)) if "import" in text or "global" in text else []
+        imports = {a.name for n in nested if isinstance(n, ast.Import) for a in n.names}
+        imports |= {n.module or "" for n in nested if isinstance(n, ast.ImportFrom)}
+        binds |= {name for n in nested if isinstance(n, ast.Global) for name in n.names}
+        return Statement(
+            text,
+            binds | {ANYTHING} if "_magic('run'" in text else binds,
+            uses=frozenset(_names(code)),
+            imports=frozenset(module.partition(".")[0] for module in imports),
+            code=marshalled,
+            starter=len(binds) == 1 and _is_starter(node, self._kinds.get(min(binds))),
+            borrowed=isinstance(node, ast.ImportFrom),
+            inert=_is_inert(node),
+        )
+
+
+def _broken(text: str, error: Exception) -> Statement:
+    meant = re.findall(r"^(?:def +(\w+)|(\w+) *=)", text, re.MULTILINE)
+    cause = getattr(error, "msg", None) or "this is too deeply nested to read"
+    if line := (getattr(error, "text", None) or "").strip():
+        cause += f", in: {line[:200]}"
+    return Statement(
+        text, frozenset(map("".join, meant)), error=f"SyntaxError: {cause}", inert=True
+    )
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, _SCOPES):
+        yield node.name
+    elif isinstance(node, ast.alias):
+        yield node.asname or node.name.partition(".")[0]
+    elif isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+        yield node.id
+    elif not isinstance(node, ast.Lambda | ast.comprehension | ast.Call | ast.BinOp):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def _calls_the_grader(node: ast.stmt) -> bool:
+    match getattr(node, "decorator_list", None) or [getattr(node, "value", None)]:
+        case [ast.Call(func=ast.Attribute(value=ast.Name(id="grader")))]:
+            return not isinstance(node, ast.Assign)
+    return isinstance(node, ast.FunctionDef) and node.name in _OURS
+
+
+def _is_starter(node: ast.stmt, kind: str | None) -> bool:
+    match node:
+        case ast.FunctionDef(body=body) if kind == "function":
+            return all(map(_does_nothing, body))
+        case ast.Assign(value=ast.Constant(value=str(text))) if kind == "derivation":
+            return "=" not in re.sub("#.*", "", text)
+        case ast.Assign(value=ast.Constant(value=value)) if kind:
+            return value is ...
+    return False
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Raise):
+        return "NotImplementedError" in ast.dump(node)
+    return isinstance(node, ast.Pass) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
+
+
+def _is_inert(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        return not node.decorator_list
+    if isinstance(node, ast.Assign) and all(isinstance(t, ast.Name) for t in node.targets):
+        return not any(isinstance(part, ast.Call) for part in ast.walk(node.value))
+    return isinstance(node, ast.Import | ast.ImportFrom)

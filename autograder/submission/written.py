@@ -1,0 +1,95 @@
+"""Find the written answers."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from autograder import stamps
+from autograder.checking.verdicts import Verdict
+from autograder.records import Mark
+from autograder.submission.notebook import Cell, Notebook
+
+MAX_CHARACTERS = 50_000
+
+_OUR_CELL = re.compile(r"seminar-\d+|answer-.*")
+_PASTED_IMAGE = re.compile(r"\((?:data:image/|attachment:)[^)]*\)")
+_PLACEHOLDER = re.compile(rf"\*?{re.escape(stamps.PLACEHOLDER.strip('*'))}\*?")
+
+
+def prose_lines(texts: Iterable[str]) -> list[str]:
+    return sorted({line.strip() for text in texts for line in text.splitlines()} - {""})
+
+
+def written_marks(
+    notebook: Notebook, names: Iterable[str], ours: Collection[str]
+) -> dict[str, Mark]:
+    """Return each written answer, unmarked. `ours` holds the lines of the handout's own prose."""
+    cells = notebook.cells
+    found: dict[str, list[str]] = {name: [] for name in names}
+    ids = {stamps.answer_id(name): name for name in found}
+    strays: list[str] = []
+    above: list[str] = []  # the answers of a question whose cell came just before
+    for place, cell in enumerate(cells):
+        answers = (
+            _answers_in(cell, ids, ours) if cell.kind == "markdown" or _is_prose(cell, ids) else []
+        )
+        for name, text in answers:
+            above = found.get(name, [])
+            above.append(text)
+        if answers or not cell.source.strip():
+            continue
+        new = _new_prose(cell.source, ours) if cell.kind == "markdown" else ""
+        if new and above and new == cell.source.strip() and not _is_ours(cell):
+            above[-1] = f"{above[-1]}\n\n{new}".strip()  # an answer that runs on into a new cell
+        else:
+            above = []
+            # Our other cells may differ from today's by being personal, or from an earlier build.
+            prompt = any(x in ids for after in cells[place + 1 : place + 2] for x in after.labels)
+            if new and (prompt or not _is_ours(cell)):
+                strays.append(new)
+    return {name: _mark(texts, "\n\n".join(strays)) for name, texts in found.items()}
+
+
+def _is_ours(cell: Cell) -> bool:
+    return any(map(_OUR_CELL.fullmatch, cell.labels))
+
+
+def _is_prose(cell: Cell, ids: Collection[str]) -> bool:
+    """Say whether a code cell is a written answer whose type was changed."""
+    return cell.source.lstrip().startswith("<!-- answer:") or any(x in ids for x in cell.labels)
+
+
+def _answers_in(cell: Cell, ids: dict[str, str], ours: Collection[str]) -> list[tuple[str, str]]:
+    before, *rest = stamps.ANSWER.split(cell.source)
+    pairs = list(zip(rest[::2], rest[1::2], strict=True))
+    labelled = [ids[label] for label in cell.labels if label in ids]
+    if pairs and labelled and not any(line.strip() in ours for line in before.splitlines()):
+        pairs[0] = (pairs[0][0], before + pairs[0][1])  # typed above the marker
+    pairs = pairs or [(name, before) for name in labelled[:1]]
+    return [(name, _until_ours(_PLACEHOLDER.sub("", text), ours)) for name, text in pairs]
+
+
+def _until_ours(text: str, ours: Collection[str]) -> str:
+    """Cut an answer at the handout's next heading, where cells were merged."""
+    headings = (m for m in re.finditer(r"^#+ .*", text, re.MULTILINE) if m[0].strip() in ours)
+    return text[: next((heading.start() for heading in headings), None)].strip()
+
+
+def _new_prose(text: str, ours: Collection[str]) -> str:
+    return "\n".join(line for line in text.splitlines() if line.strip() not in ours).strip()
+
+
+def _mark(texts: list[str], strays: str) -> Mark:
+    different = list(dict.fromkeys(filter(None, texts)))
+    answer, attention = "\n\n---\n\n".join(different), ""
+    if len(different) > 1:
+        attention = "There are several different answers. Read them, and mark the one that counts."
+    elif not different and (strays or not texts):
+        where = "is blank, but there is other prose" if texts else "is gone"
+        answer, attention = strays, f"The answer's cell {where}. Look in the whole notebook."
+    elif _PASTED_IMAGE.search(answer) or len(answer) > MAX_CHARACTERS:
+        attention = "The answer holds a picture or is very long. Download the notebook to read it."
+    return Mark(
+        answer=_PASTED_IMAGE.sub("()", answer)[:MAX_CHARACTERS],
+        verdict=None if answer or attention else Verdict.NOT_ANSWERED,
+        attention=attention,
+    )
