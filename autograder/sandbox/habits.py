@@ -1,0 +1,60 @@
+"""Stand-ins for what a notebook expects around it, so that ordinary habits are harmless."""
+
+import builtins
+import os
+import runpy
+import shlex
+import sys
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+
+class Anything:
+    """Takes any call or attribute, and does nothing."""
+
+    def __getattr__(self, name: str) -> "Anything":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: object, **options: object) -> "Anything":
+        return self
+
+
+class Shell(Anything):
+    """What `get_ipython()` returns. Only the magics that later code may rely on do anything."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._names = names
+
+    def run_line_magic(self, magic: str, line: str) -> None:
+        if magic == "cd":
+            os.chdir(line.strip("'\" "))
+        elif magic == "run":
+            script = next(word for word in shlex.split(line) if not word.startswith("-"))
+            self._names.update(runpy.run_path(script.removesuffix(".py") + ".py", self._names))
+        elif magic == "time":
+            exec(line, self._names)
+
+    def run_cell_magic(self, magic: str, line: str, cell: str) -> None:
+        if magic in ("writefile", "file"):
+            *options, name = shlex.split(line)
+            with Path(name).open("a" if options else "w", encoding="utf-8") as file:
+                file.write(cell)
+        elif magic in ("time", "timeit", "capture"):  # as a .py export spells them
+            exec(cell, self._names)
+
+    def getoutput(self, command: str) -> list[str]:
+        return []
+
+
+def notebook_names() -> dict[str, Any]:
+    """Return the namespace in which a notebook runs."""
+    main = sys.modules["__main__"] = ModuleType("__main__")
+    shell, nothing = Shell(vars(main)), Anything()
+    vars(builtins).update(get_ipython=lambda: shell, display=nothing, grader=nothing)
+    colab = sys.modules["google.colab"] = ModuleType("google.colab")
+    vars(colab).update(drive=nothing, files=nothing, output=nothing, __path__=[])
+    vars(sys.modules.setdefault("google", ModuleType("google"))).update(colab=colab)
+    return vars(main)

@@ -1,0 +1,207 @@
+"""One notebook in a sandbox. What hangs or dies is dropped, and a new child replays the rest."""
+
+import errno
+import os
+import pickle
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograder.checking.judging import Outcome
+from autograder.checking.verdicts import Verdict
+from autograder.errors import SeminarError
+from autograder.records import Files, Limits, Statement
+from autograder.sandbox.process import Parent, Process, Stopped
+
+# Once a function has been stopped, its other calls get this share of the limit.
+SECOND_CHANCE = 0.1
+MAX_HELPER_CALLS = 20_000
+
+_BAD_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG)
+
+
+@dataclass(frozen=True)
+class Failure(Outcome):
+    missing: str = ""  # the package that it could not import
+
+
+def packed(arguments: Sequence[Any]) -> bytes:
+    """Prepare one call's arguments. Pickles only ever travel towards the sandbox."""
+    return pickle.dumps(list(arguments))
+
+
+@dataclass
+class Session:
+    parent: Parent
+    statements: Sequence[Statement]
+    kinds: Mapping[str, str]
+    limits: Limits
+    packages: frozenset[str]  # to load in the parent
+    files: Files = field(default_factory=dict)
+    folder: str = "."  # where among the files the notebook lay
+    oracle: Callable[[str, list[Any]], tuple[Outcome, float]] | None = None
+
+    def __post_init__(self) -> None:
+        self.defined: dict[str, int] = {}  # the statement that gave each answer
+        self.failures: dict[int, Failure] = {}  # by statement
+        self._stopped_calls: set[str] = set()
+        self._process: Process | None = None
+        self._position = 0
+        self._seen_hidden = self._read_through = False
+        self._spent = 0.0
+
+    @property
+    def spent(self) -> float:
+        return self._spent + (self._process.spent if self._process else 0)
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            self._spent += process.spent
+            process.close()
+
+    def forgive(self) -> None:
+        """Give every function its full time again."""
+        self._stopped_calls.clear()
+
+    def read_through(self) -> None:
+        """Run the whole notebook, noting its answers and its failures."""
+        self._at(len(self.statements))
+        # From here on the child may have seen hidden cases, so its words are not kept.
+        self._read_through = True
+
+    def values(self, names: Sequence[str]) -> list[Outcome]:
+        return self._each(names, lambda rest: ("values", rest), len(self.statements), "", [])
+
+    def call(
+        self,
+        name: str,
+        inputs: Sequence[bytes],
+        *,
+        hidden: bool,
+        position: int | None = None,
+        helpers: Sequence[str] = (),
+    ) -> list[Outcome]:
+        """Call an answer once `position` statements have run, by default all of them.
+
+        Results that may be shown come from a child that has never seen a hidden case.
+        """
+        if self._seen_hidden and not hidden:
+            self.close()
+        position = len(self.statements) if position is None else position
+        outcomes = self._each(
+            inputs, lambda rest: ("call", name, rest, list(helpers)), position, name, helpers
+        )
+        self._seen_hidden |= hidden
+        return outcomes
+
+    def _each(
+        self,
+        items: Sequence[Any],
+        request: Callable[[list[Any]], tuple[Any, ...]],
+        position: int,
+        name: str,
+        helpers: Sequence[str],
+    ) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        # With its helpers put right, a function that hung in one deserves its full time again.
+        label = " ".join([name, *helpers])
+        while len(outcomes) < len(items):
+            process = self._at(position)
+            process.send(*request(list(items[len(outcomes) :])))
+            share = SECOND_CHANCE if label in self._stopped_calls else 1
+            try:
+                while len(outcomes) < len(items):
+                    deadline = process.spent + self.limits.call_seconds * share
+                    outcomes.append(self._outcome(process, deadline, helpers))
+            except Stopped as stopped:
+                outcomes.append(Failure(None, stopped.verdict, str(stopped)))
+                self._stopped_calls.add(label)
+                self.close()
+        return outcomes
+
+    def _outcome(self, process: Process, deadline: float, helpers: Sequence[str] = ()) -> Outcome:
+        for _ in range(MAX_HELPER_CALLS):
+            match process.receive(deadline):
+                case ["done", value, "", ""]:
+                    return Outcome(value)
+                case ["done", value, str(error), str(missing)]:
+                    return Failure(value, Verdict.ERROR, error[:500], missing[:100])
+                case ["ask", str(helper), list(arguments)] if self.oracle and helper in helpers:
+                    answer, seconds = self.oracle(helper, arguments)
+                    process.spent += seconds
+                    process.send(answer.value, answer.error)
+                case _:
+                    raise process.garbled()
+        raise process.stop(Verdict.TIMED_OUT, "It called an earlier answer too many times.")
+
+    def _at(self, position: int) -> Process:
+        """Return a child that has run exactly this many statements."""
+        if position < self._position:
+            self.close()
+        while not self._process or self._position < position:
+            if self.oracle and self.spent > self.limits.total_seconds:
+                raise SeminarError(
+                    f"The notebook was stopped after {self.limits.total_seconds:g} seconds in all. "
+                    "Raise [limits] in assignment.toml, or mark it by hand."
+                )
+            self._run(self._process or self._start(), position)
+        return self._process
+
+    def _start(self) -> Process:
+        self.parent.empty_scratch()
+        folder = self.parent.scratch
+        for name, content in self.files.items():
+            try:
+                os.makedirs((folder / name).parent, exist_ok=True)
+                (folder / name).write_bytes(content)
+            except OSError as error:
+                if error.errno not in _BAD_NAME:
+                    raise
+        if os.path.isdir(folder / self.folder):
+            folder /= self.folder
+        self._process = Process(self.parent, self.packages, self.limits.memory_mb)
+        self._process.send("begin", str(folder), dict(self.kinds))
+        self._position, self._seen_hidden = 0, False
+        if not self._read_through:
+            self.defined.clear()
+        return self._process
+
+    def _run(self, process: Process, position: int) -> None:
+        dropped = {i for i, failure in self.failures.items() if failure.failure != Verdict.ERROR}
+        first_stop = {self.statements[place].cell: place for place in sorted(dropped, reverse=True)}
+        todo = [
+            (place, statement)
+            for place, statement in enumerate(self.statements[:position])
+            if place >= self._position and statement.code and place not in dropped
+        ]
+        process.send("run", [self._request(statement) for _, statement in todo])
+        cell, deadline = None, 0.0
+        for place, statement in todo:
+            if statement.cell != cell:
+                cell, deadline = statement.cell, process.spent + self.limits.cell_seconds
+            if place > first_stop.get(statement.cell, place):
+                # The cell has had its time. What remains of it gets as long as a call.
+                deadline = process.spent + min(self.limits.call_seconds, self.limits.cell_seconds)
+            try:
+                outcome = self._outcome(process, deadline)
+                if not isinstance(outcome.value, list):
+                    raise process.garbled()
+            except Stopped as stopped:
+                self.failures[place] = Failure(None, stopped.verdict, str(stopped))
+                self.close()
+                return
+            if not self._read_through:
+                given = [name for name in outcome.value if isinstance(name, str)]
+                self.defined |= {name: place for name in given if name in self.kinds}
+                if isinstance(outcome, Failure):
+                    self.failures[place] = outcome
+        self._position = position
+
+    def _request(self, statement: Statement) -> tuple[bytes, str, bool]:
+        starter = min(statement.binds) if statement.starter else ""
+        return (
+            statement.code,
+            starter,
+            statement.borrowed and bool(statement.imports & self.packages),
+        )
