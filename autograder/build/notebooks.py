@@ -1,18 +1,16 @@
 """Assemble and write the student's, the worked and the personal notebooks."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from autograder import files, stamps
-from autograder.build.handout import Handout, draw_parameters, render
+from autograder.build.handout import Handout, render
 from autograder.build.public import tests_cell
-from autograder.checking.values import decoder, dumps
-from autograder.course import Assignment, Course, Written
+from autograder.course import Course, Written
 from autograder.course.slips import place
 from autograder.errors import SeminarError
-from autograder.records import Issued
 
 
 def notebook(handout: Handout, tests: str, answers: Mapping[str, str]) -> str:
@@ -53,7 +51,7 @@ def solutions(handout: Handout) -> dict[str, str]:
 def editions(course: Course, name: str) -> dict[Path, str]:
     """Return an assignment's two notebooks, by the paths at which they belong."""
     handout = render(course.load(name))
-    _refuse_pasted_solutions(handout)
+    refuse_pasted_solutions(handout)
     tests = tests_cell(handout)
     return {
         course.root / "assignments" / f"{name}.ipynb": notebook(handout, tests, {}),
@@ -69,7 +67,7 @@ def build(course: Course, names: Sequence[str]) -> list[Path]:
     return list(built)
 
 
-def _refuse_pasted_solutions(handout: Handout) -> None:
+def refuse_pasted_solutions(handout: Handout) -> None:
     def telling(text: str) -> set[str]:
         lines = ("".join(line.split()) for line in text.splitlines())
         return {line for line in lines if len(line) > 12}
@@ -92,20 +90,3 @@ def _refuse_pasted_solutions(handout: Handout) -> None:
             f"{next(found, question.place)}: this shows students the solution of "
             f"{question.name}. Take it out of the template."
         )
-
-
-def issue(course: Course, assignment: Assignment, students: Sequence[str]) -> Iterator[Issued]:
-    """Draw each student's parameters. The token changes whenever they do."""
-    for student in students:
-        drawn = draw_parameters(assignment, course.seed(assignment.name, "parameters", student))
-        printed = {name: dumps(arguments) for name, arguments in drawn.items()}
-        token = course.seed(assignment.name, "token", student, dumps(printed))[:16]
-        yield Issued(token=token, student=student, parameters=printed)
-
-
-def write_personal(assignment: Assignment, issued: Sequence[Issued], folder: Path) -> None:
-    tests, stems = tests_cell(render(assignment)), files.safe_names(one.student for one in issued)
-    for one in issued:
-        parameters = {name: decoder().decode(text) for name, text in one.parameters.items()}
-        text = notebook(render(assignment, parameters, one.token), tests, {})
-        files.write(folder / f"{stems[one.student]}.ipynb", text)

@@ -134,6 +134,23 @@ def revive(value: Any) -> Any:
     return pandas.DataFrame(dict(zip(value.columns, value.data, strict=True)), value.index)
 
 
+def literal(value: Any) -> str:
+    """Write a value as code that a student can paste."""
+    if isinstance(value, np.ndarray):
+        if value.ndim < 2 or not value.size:
+            return f"np.array({value.tolist()})" if value.size else f"np.empty({value.shape})"
+        return "np.array([\n" + "".join(f"    {row},\n" for row in value.tolist()) + "])"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if hasattr(value, "to_dict"):
+        index = value.index.tolist()
+        labels = "" if index == list(range(len(index))) else f", index={index}"
+        if value.ndim == 1:
+            return f"pd.Series({value.tolist()}{labels})"
+        return f"pd.DataFrame({value.to_dict('list')}{labels})"
+    return repr(value)
+
+
 def _tagged(value: Any) -> dict[str, Any]:
     if isinstance(value, np.ndarray):
         data = base64.b64encode(value.tobytes()).decode()

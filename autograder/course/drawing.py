@@ -2,13 +2,14 @@
 
 import hashlib
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from autograder.checking.compare import FLOOR
+from autograder.checking.compare import FLOOR, describe
 from autograder.checking.judging import Draw, outcome_of
 from autograder.checking.values import Opaque, Table, dumps, plain, revive
 from autograder.course.slips import place_of
@@ -67,11 +68,32 @@ def draw(
             f"Make {family.__name__} return a tuple of exactly that many."
         )
     arguments = each_number(plain(drawn), significant)
+    _require_testable(family, arguments)
+    return solve(arguments, reference, mistakes)
+
+
+def solve(
+    arguments: list[Any],
+    reference: Callable[..., object],
+    mistakes: Sequence[Callable[..., object]],
+) -> Draw:
     expected = plain(reference(*revive(arguments)))
-    for function, value in ((family, arguments), (reference, expected)):
-        if value is None or f'"$":"{Opaque.__name__}"' in dumps(value):
-            raise SeminarError(
-                f"{place_of(function)}: {function.__name__} returned something that cannot be "
-                "tested. Return numbers, text, arrays, tables or tuples of them."
-            )
+    _require_testable(reference, expected)
+    if re.search(r"(?<![\w\"])(NaN|Infinity)", dumps(each_number(expected, np.sum))):
+        raise SeminarError(
+            f"{place_of(reference)}: {reference.__name__} returned NaN or infinity. "
+            "Correct it, or keep its cases where it is defined."
+        )
     return Draw(arguments, expected, [outcome_of(mistake, arguments) for mistake in mistakes])
+
+
+def _require_testable(function: Callable[..., object], value: Any) -> None:
+    if isinstance(value, list | dict | Table):
+        parts = value.data if isinstance(value, Table) else value
+        for part in parts.values() if isinstance(parts, dict) else parts:
+            _require_testable(function, part)
+    elif value is None or isinstance(value, Opaque):
+        raise SeminarError(
+            f"{place_of(function)}: {function.__name__} returned {describe(value)}, which cannot "
+            "be tested. Return numbers, text, arrays, tables or tuples of them."
+        )

@@ -20,7 +20,7 @@ from autograder.checking.judging import (
     Outcome,
     Test,
 )
-from autograder.checking.values import dumps, revive
+from autograder.checking.values import dumps, literal, revive
 from autograder.course import source
 from autograder.course.drawing import (
     PUBLIC,
@@ -33,8 +33,8 @@ from autograder.course.drawing import (
 )
 from autograder.course.slips import current_place, place_of
 from autograder.errors import SeminarError
-from autograder.stamps import PLACEHOLDER
 from autograder.records import Kind, RubricItem
+from autograder.stamps import PLACEHOLDER
 
 Arguments = tuple[Any, ...]
 F = TypeVar("F", bound=Callable[..., object])
@@ -205,7 +205,7 @@ class Number(Computed):
     def solution(self, given: Collection[object], arguments: list[Any]) -> str:
         worker = f"work_out_{self.name}"
         pairs = zip(self.names, arguments, strict=True)
-        values = "".join(f"{name}={source.literal(value)},\n" for name, value in pairs)
+        values = "".join(f"{name}={literal(value)},\n" for name, value in pairs)
         call = f"{self.name} = {worker}(\n{textwrap.indent(values, '    ')})"
         return f"{source.standalone(self.reference, given, worker)}\n\n\n{call}"
 
@@ -275,7 +275,7 @@ class Derivation(Question):
 
 
 class Written(Question):
-    """A person marks the student's prose. It is worth its rubric, unless `points` says otherwise."""
+    """A person marks the student's prose. It is worth its rubric, unless given `points`."""
 
     kind = "written"
 

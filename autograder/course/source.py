@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from autograder.checking.values import literal
+
 _COURSE = ("reference", "templates")
 
 
@@ -89,20 +91,3 @@ def _binding(scope: dict[str, Any], name: str) -> str:
             if node.names and not (getattr(node, "module", None) or "").startswith(_COURSE):
                 return ast.unparse(node)
     return f"{name} = {literal(scope[name])}"
-
-
-def literal(value: Any) -> str:
-    """Write a value as code that a student can paste."""
-    if isinstance(value, np.ndarray):
-        if value.ndim < 2 or not value.size:
-            return f"np.array({value.tolist()})" if value.size else f"np.empty({value.shape})"
-        return "np.array([\n" + "".join(f"    {row},\n" for row in value.tolist()) + "])"
-    if isinstance(value, list):
-        return f"[{', '.join(map(literal, value))}]"
-    if hasattr(value, "to_dict"):
-        index = value.index.tolist()
-        labels = "" if index == list(range(len(index))) else f", index={index}"
-        if value.ndim == 1:
-            return f"pd.Series({value.tolist()}{labels})"
-        return f"pd.DataFrame({value.to_dict('list')}{labels})"
-    return repr(value)

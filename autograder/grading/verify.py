@@ -2,22 +2,54 @@
 
 from collections.abc import Iterator, Sequence
 
-from autograder.build.handout import render
+from autograder.build.handout import Handout, render
+from autograder.build.notebooks import notebook, refuse_pasted_solutions, solutions
 from autograder.checking.derivation import audit
+from autograder.checking.verdicts import Verdict
 from autograder.course import Course, Derivation, Function, Number, Question
 from autograder.course.drawing import PUBLIC, number_from
 from autograder.course.fairness import injustices, weaknesses
 from autograder.course.slips import located
+from autograder.grading import workers
+from autograder.grading.classroom import for_own_code
+from autograder.grading.setting import set_exam
+from autograder.records import Mark
 
-SEEDS = 30
 
-
-def verify(course: Course, name: str, seeds: int = SEEDS) -> list[str]:
+def verify(course: Course, name: str, seeds: int) -> list[str]:
     """Return every problem with an assignment, each with its place and its remedy."""
     handout = render(course.load(name))
+    refuse_pasted_solutions(handout)
     tried = [f"verify-{number}" for number in range(seeds)]
     with located():
-        return [line for question in handout.questions for line in _problems(question, tried)]
+        problems = [line for question in handout.questions for line in _problems(question, tried)]
+    return problems + list(_rehearsed(handout, tried[0]))
+
+
+def _rehearsed(handout: Handout, seed: str) -> Iterator[str]:
+    """Grade the worked notebook and the blank one by the real route."""
+    editions = [solutions(handout), {}]
+    jobs = [({"copy.ipynb": notebook(handout, "", answers).encode()}, "") for answers in editions]
+    means = for_own_code()
+    terms = workers.terms(set_exam(handout, seed), means.isolation, [])
+    batches = workers.mark_all(means.pool(1), terms, range(2), jobs.__getitem__)
+    results = dict(pair for batch in batches for pair in batch)
+    for accident in results[0].accidents:
+        yield f"The worked notebook fails at `{accident.code}` ({accident.message}). Correct it."
+    yield from results[0].attention
+    for question in handout.questions:
+        worked, blank = (results[edition].marks.get(question.name, Mark()) for edition in (0, 1))
+        if question.kind != "written" and worked.verdict != Verdict.CORRECT:
+            seen = worked.example.observation if worked.example else worked.observation
+            yield (
+                f"{question.name}: {question.place}: the worked answer does not earn its marks "
+                f"({worked.attention or seen or worked.verdict}). Make it stand alone."
+            )
+        if blank.verdict != Verdict.NOT_ANSWERED and not worked.attention:
+            yield (
+                f"{question.name}: {question.place}: the blank notebook seems to answer this. "
+                "Take that name out of the set-up and the other cells."
+            )
 
 
 def _problems(question: Question, seeds: Sequence[str]) -> Iterator[str]:

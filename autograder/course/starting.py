@@ -1,0 +1,40 @@
+"""Start a course, or an assignment within one."""
+
+import keyword
+import re
+from pathlib import Path
+
+from autograder import files
+from autograder.course.folder import PARTS, Course
+from autograder.errors import SeminarError
+
+_SCAFFOLD = Path(__file__).parent / "scaffold"
+
+
+def start_course(folder: Path) -> Course:
+    """Copy the shipped course into a folder that holds none."""
+    if taken := [part for part in PARTS if (folder / part).exists()]:
+        raise SeminarError(f"{folder} already has {taken[0]}/. Choose a folder without a course.")
+    for part in PARTS:
+        source = Course.shipped().root / part
+        for path in source.rglob("*"):
+            if path.is_file() and not files.is_litter(path.relative_to(source).as_posix()):
+                files.write(folder / part / path.relative_to(source), path.read_bytes())
+    if not (folder / ".gitignore").exists():
+        files.write(folder / ".gitignore", "/private/\n__pycache__/\n.ipynb_checkpoints/\n")
+    return Course(folder.resolve())
+
+
+def start_assignment(course: Course, name: str) -> list[Path]:
+    """Write a small assignment that already builds and verifies."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name) or keyword.iskeyword(name):
+        raise SeminarError(f"{name!r} cannot name an assignment. Use a name like weighted_fits.")
+    folder, reference = course.root / "templates" / name, course.root / "reference" / f"{name}.py"
+    for path in (folder, folder.with_suffix(".py"), reference):
+        if path.exists():
+            raise SeminarError(f"{path.relative_to(course.root)} exists. Choose another name.")
+    written = []
+    for source in sorted(_SCAFFOLD.glob("*.txt")):
+        written.append(reference if source.stem == "reference.py" else folder / source.stem)
+        files.write(written[-1], source.read_text(encoding="utf-8").replace("NAME", name))
+    return written

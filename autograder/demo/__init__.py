@@ -1,0 +1,1 @@
+"""A simulated class, graded by the real route."""

@@ -1,0 +1,36 @@
+"""Lay out a throwaway course and a simulated class's download."""
+
+import shutil
+from pathlib import Path
+
+from autograder import files
+from autograder.build.handout import render
+from autograder.build.notebooks import build, notebook
+from autograder.build.public import tests_cell
+from autograder.course import Course
+from autograder.course.starting import start_course
+from autograder.demo.simulation import simulate
+from autograder.errors import SeminarError
+
+STUDENTS = 60
+_OURS = ("course", "submissions", "feedback", "grades.csv", "report.html", "roster.csv")
+
+
+def lay_out(name: str, out: Path) -> tuple[Course, Path, Path]:
+    """Return a new course within `out`, the class's folder and its roster."""
+    marker = out / ".seminar-demo"
+    if not marker.exists() and (taken := [part for part in _OURS if (out / part).exists()]):
+        raise SeminarError(f"{out} has a {taken[0]} that is not a demo's. Choose another --out.")
+    files.write(marker, "The next demo in this folder replaces this one.\n")
+    for part in _OURS[:3]:
+        shutil.rmtree(out / part, ignore_errors=True)
+    course = start_course(out / "course")
+    build(course, [name])
+    handout = render(course.load(name))
+    tests, roster = tests_cell(handout), ["student,name,group"]
+    for number, student in enumerate(simulate(handout, STUDENTS), 1):
+        path = out / "submissions" / f"s{number:03}.ipynb"
+        files.write(path, notebook(handout, tests, student.answers))
+        roster.append(f"{path.stem},Simulated student {number},Group {'ABCD'[number % 4]}")
+    files.write(out / "roster.csv", "\n".join(roster) + "\n")
+    return course, out / "submissions", out / "roster.csv"

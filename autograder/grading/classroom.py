@@ -1,0 +1,110 @@
+"""Take a class from its download into the gradebook."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from autograder.build.handout import render
+from autograder.course import Course
+from autograder.errors import SeminarError
+from autograder.gradebook import Gradebook
+from autograder.grading import workers
+from autograder.grading.cluster import cluster_pool, require_private
+from autograder.grading.exam import Exam
+from autograder.grading.forking import cores, local_pool
+from autograder.grading.setting import outline, set_exam
+from autograder.lms import intake
+from autograder.records import Outline
+from autograder.sandbox.confinement import Isolation, obstacle
+
+
+@dataclass(frozen=True)
+class Means:
+    """Where and how students' code runs."""
+
+    isolation: Isolation = "landlock"
+    jobs: int = field(default_factory=cores)
+    scheduler: str = ""
+
+    @classmethod
+    def given(cls, *, unconfined: bool, jobs: int | None = None, scheduler: str = "") -> "Means":
+        return cls("none" if unconfined else "landlock", jobs or cores(), scheduler)
+
+    def pool(self, submissions: int) -> workers.Pool:
+        if self.scheduler:
+            require_private(self.scheduler)
+            return partial(cluster_pool, self.scheduler)
+        if self.isolation == "landlock" and (reason := obstacle()):
+            raise SeminarError(
+                f"Students' code cannot be confined here: {reason}. Grade on a newer Linux (WSL 2 "
+                "or a virtual machine will do), on Gradescope with `seminar bundle` or, if you "
+                "trust the class with your files, with --unconfined."
+            )
+        return partial(local_pool, min(self.jobs, submissions))
+
+
+def for_own_code() -> Means:
+    """Confine where possible, but do not insist: only the course's own code is to run."""
+    return Means("none" if obstacle() else "landlock")
+
+
+def prepare(course: Course, book: Gradebook) -> tuple[Outline, Exam]:
+    handout = render(course.load(book.assignment))
+    return outline(handout), set_exam(handout, course.seed(book.assignment), book.issued())
+
+
+def grade(
+    course: Course,
+    book: Gradebook,
+    means: Means,
+    paths: Sequence[Path] = (),
+    sheets: Sequence[Path] = (),
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> tuple[int, list[str]]:
+    """Store what came in, and mark what has no result. Return how many, and any notices."""
+    means.pool(0)  # a refusal comes before anything is stored
+    summary, exam = prepare(course, book)
+    with intake(paths, sheets, book.people(), summary.timezone, assignment=summary.name) as found:
+        if not found.people:
+            raise SeminarError("There is nobody to grade. Name the class's download or folder.")
+        book.receive(found.people, found.entries)
+    book.set_outline(summary, exam.version)
+    pending, done = book.pending(), 0
+    hidden = [course.root / part for part in ("private", "reference", "solutions", "templates")]
+    terms = workers.terms(exam, means.isolation, [str(p.resolve()) for p in (*hidden, *paths)])
+    batches = workers.mark_all(
+        means.pool(len(pending)), terms, pending, lambda p: (book.files(p.submission), p.choice)
+    )
+    with closing(batches):
+        for batch in batches:
+            book.record(batch)
+            done += len(batch)
+            progress(done, len(pending))
+    faults = [f"{item.name} could not be marked. {item.fault}" for item in exam.items if item.fault]
+    return done, [*found.notices, *faults]
+
+
+def regrade(course: Course, means: Means, name: str) -> None:
+    """Mark what awaits marking, such as a notebook just chosen, and nothing else."""
+    with Gradebook(course.gradebook, name) as book:
+        refresh(course, book)
+        grade(course, book, means)
+
+
+def current_exam(course: Course, name: str) -> Exam:
+    with Gradebook(course.gradebook, name) as book:
+        return prepare(course, book)[1]
+
+
+def refresh(course: Course, book: Gradebook) -> None:
+    """Take in a changed deadline or wording, but refuse marks that older tests gave."""
+    version = book.version()
+    summary, exam = prepare(course, book)
+    if exam.version != version:
+        raise SeminarError(
+            f"The tests of {summary.name} have changed since it was graded. "
+            f"Run `seminar grade {summary.name}` first."
+        )
+    book.set_outline(summary, version)

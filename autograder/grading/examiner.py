@@ -1,0 +1,111 @@
+"""Mark one submission after another, against one exam."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any, Self
+
+from autograder.checking.judging import Attempt, Case, Outcome
+from autograder.errors import SeminarError
+from autograder.grading.exam import Exam, Item
+from autograder.grading.scoring import Scorer
+from autograder.grading.sitting import Sitting, our_fault
+from autograder.records import Files, Limits, Result
+from autograder.sandbox.confinement import Isolation
+from autograder.sandbox.parent import WARM
+from autograder.sandbox.process import Parent
+from autograder.sandbox.session import Session, packed
+from autograder.submission import Cell, Notebook
+from autograder.submission.choosing import ChoiceNeededError, Reader, Work
+from autograder.submission.program import Compiler, Program
+
+UNTOUCHED = "No question has been answered. This is usually an unsaved copy: ask for it again."
+
+
+class Examiner:
+    """`hidden` names the folders that a submission must not read, even among Python's own."""
+
+    def __init__(self, exam: Exam, isolation: Isolation, hidden: Sequence[str] = ()) -> None:
+        self.exam, self._isolation = exam, isolation
+        self._limits = Limits(**exam.limits)
+        kinds = {item.name: item.kind for item in exam.items}
+        self._kinds = {name: kind for name, kind in kinds.items() if kind != "written"}
+        compiler = Compiler(kinds, exam.setup, exam.cells)
+        self._reader = Reader(exam.assignment, kinds, compiler, set(exam.prose))
+        # A fork costs in proportion to its parent, so NumPy alone gets a parent of its own.
+        self._light, self._heavy, self._own = (Parent(isolation, hidden) for _ in range(3))
+        self._light.start()
+        self._scorers = {item.name: Scorer(item.otter_file) for item in exam.items if item.hidden}
+        worked = ["import numpy as np", *(item.solution for item in exam.items)]
+        program = Compiler(kinds).program(Notebook([Cell("code", source) for source in worked]))
+        self._reference = self._session(self._own, program)
+        self.attempts: dict[str, Attempt] = {}  # those that counted, for the last submission
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._reference.close()
+        for parent in (self._light, self._heavy, self._own):
+            parent.close()
+
+    def mark(self, files: Files, choice: str = "") -> Result:
+        """Return a result, whatever the files hold."""
+        self.attempts = {}
+        try:
+            result = self._mark(self._reader.read(files, choice))
+        except ChoiceNeededError as error:
+            result = Result(attention=[str(error)], candidates=error.candidates)
+        except SeminarError as error:
+            result = Result(attention=[str(error)])
+        except Exception as error:
+            result = Result(attention=[our_fault(error)], provisional=True)
+        result.unconfined = self._isolation == "none"
+        return result
+
+    def _mark(self, work: Work) -> Result:
+        session = self._session(None, work.program)
+        session.files, session.folder = work.beside, str(PurePosixPath(work.path).parent)
+        session.oracle = self._ask_the_reference
+        tokens = work.notebook.tokens
+        items = [self._as_issued(item, work) for item in self.exam.items if item.kind != "written"]
+        sitting = Sitting(items, self._scorers, work, session)
+        try:
+            result = sitting.result()
+        finally:
+            session.close()
+        self.attempts = sitting.attempts
+        marks = result.marks | work.written
+        result.marks = {item.name: marks[item.name] for item in self.exam.items}
+        result.notebook, result.token = work.path, "".join(tokens[:1])
+        result.attention += work.doubts
+        if len(tokens) > 1:
+            result.attention.append("The notebook's token was altered. Check whose copy it is.")
+        if not work.touched:
+            result.attention.append(UNTOUCHED)
+        return result
+
+    def _session(self, parent: Parent | None, program: Program) -> Session:
+        packages = frozenset(p for s in program.statements for p in s.imports if p in WARM)
+        parent = parent or (self._heavy if packages else self._light)
+        return Session(parent, program.statements, self._kinds, self._limits, packages)
+
+    def _ask_the_reference(self, name: str, arguments: list[Any]) -> tuple[Outcome, float]:
+        """Run the reference on a student's arguments, in a sandbox of its own that limits them."""
+        before = self._reference.spent
+        (outcome,) = self._reference.call(name, [packed(arguments)], hidden=True)
+        self._reference.forgive()
+        return outcome, self._reference.spent - before
+
+    def _as_issued(self, item: Item, work: Work) -> Item:
+        """Give a number question this student's key, or none if their parameters are unknown."""
+        if item.kind != "number" or not item.hidden:
+            return item
+        printed, token = work.notebook.fingerprints(item.name), "".join(work.notebook.tokens[:1])
+        fingerprint, key = self.exam.personal.get(token, {}).get(item.name, ("", None))
+        if key and printed <= {fingerprint}:
+            cases = [Case(item.hidden.cases[0].title, [key])]
+            return replace(item, hidden=replace(item.hidden, cases=cases))
+        if printed == {item.fingerprint} or not (printed or token or self.exam.personal):
+            return item
+        return replace(item, hidden=None)

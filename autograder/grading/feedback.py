@@ -1,0 +1,70 @@
+"""Put an attempt into words, without a single value or message from a hidden case."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from autograder.checking.compare import describe as describe_value
+from autograder.checking.compare import numbers
+from autograder.checking.judging import Attempt, FunctionTest, NumberTest, Outcome
+from autograder.checking.values import literal, revive
+from autograder.checking.verdicts import Verdict
+from autograder.grading.exam import Item
+from autograder.grading.scoring import Scored
+from autograder.records import CaseResult, Example, Mark
+
+# For these, the words are the grader's own and not the student's code's.
+_STOPS = (Verdict.TIMED_OUT, Verdict.OUT_OF_MEMORY, Verdict.CRASHED)
+
+
+def describe(mark: Mark, item: Item, scored: Scored, helped: Sequence[Attempt]) -> None:
+    attempt = scored.attempt
+    test, failure = attempt.test, attempt.first_failure
+    mark.score, mark.verdict = scored.score, failure.verdict if failure else Verdict.CORRECT
+    mark.steps = list(attempt.finding(0).steps)
+    if isinstance(test, FunctionTest):
+        pairs = zip(test.cases, scored.passed, strict=True)
+        mark.cases = [CaseResult(title=case.title, passed=passed) for case, passed in pairs]
+    if not failure:
+        return
+    if not isinstance(test, FunctionTest) or failure.verdict in _STOPS:
+        mark.observation = failure.observation
+    mistake = next((found for one in (*helped, attempt) for found in one.mistakes()), None)
+    if mistake is not None:
+        mark.mistake, mark.hint = item.mistakes[mistake], test.hints[mistake]
+    elif item.kind != "derivation":
+        traits = [o.error.partition(":")[0] or _trait(o.value) for o in attempt.outcomes]
+        mark.behaviour = hashlib.sha256(ascii(traits).encode()).hexdigest()[:12]
+
+
+def _trait(value: Any) -> object:
+    """Reduce a result to what two methods that make the same slip would share."""
+    array = numbers(value)
+    if array is None:
+        return list(map(_trait, value)) if isinstance(value, list) else describe_value(value)
+    with np.errstate(all="ignore"):
+        return [f"{x:.4g}" for x in (np.round(array.ravel()[:50], 7) + 0.0).tolist()]
+
+
+def add_example(mark: Mark, test: FunctionTest, outcomes: list[Outcome]) -> bool:
+    """Show the first failure on cases that are not hidden, and say whether there was one."""
+    attempt = Attempt(test, outcomes)
+    for number, case in enumerate(test.cases):
+        finding = attempt.finding(number)
+        if not finding.passed and finding.draw:
+            pairs = zip(test.parameters, revive(finding.draw.arguments), strict=True)
+            lines = [f"{name} = {literal(value)}" for name, value in pairs]
+            mark.example = Example(
+                title=case.title,
+                code="\n".join([*lines, f"{test.name}({', '.join(test.parameters)})"]),
+                observation=finding.observation,
+            )
+            return True
+    return False
+
+
+def add_key(mark: Mark, item: Item) -> None:
+    if isinstance(item.hidden, NumberTest):
+        mark.key = f"{item.hidden.draws[0].expected:.{item.hidden.figures + 2}g}"

@@ -1,0 +1,50 @@
+"""The local pool. This module imports little, so that a command can start it before all else."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from multiprocessing import forkserver
+from multiprocessing.connection import Connection
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def warm_up() -> None:
+    """Start importing Otter on another core, once for all the workers that will be forked."""
+    multiprocessing.set_forkserver_preload([f"{__package__}.examiner", f"{__package__}.workers"])
+    forkserver.ensure_running()
+
+
+@contextmanager
+def local_pool(jobs: int) -> Iterator[tuple[Executor, int]]:
+    warm_up()
+    context = multiprocessing.get_context("forkserver")
+    theirs, lifeline = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(jobs, context, _follow, (theirs,))
+    try:
+        yield executor, jobs
+    except BaseException:
+        lifeline.close()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
+        lifeline.close()
+        theirs.close()
+
+
+def _follow(lifeline: Connection) -> None:
+    """End this worker when the grader lets go, however it does. Its sandboxes follow in turn."""
+
+    def watch() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

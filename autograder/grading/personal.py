@@ -1,0 +1,39 @@
+"""Give each student a notebook with parameters of their own."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from autograder import files
+from autograder.build.handout import draw_parameters, render
+from autograder.build.notebooks import notebook
+from autograder.build.public import tests_cell
+from autograder.checking.values import decoder, dumps
+from autograder.course import Assignment, Course
+from autograder.gradebook import Gradebook
+from autograder.lms import read_roster
+from autograder.records import Issued
+
+
+def build_personal(course: Course, name: str, roster: Path) -> tuple[int, Path]:
+    """Write the notebooks, and return their number and their folder."""
+    students, assignment = [person.student for person in read_roster(roster)], course.load(name)
+    issued = list(_issue(course, assignment, students))
+    # The record comes first, so that no notebook can exist without one.
+    with Gradebook(course.gradebook, name) as book:
+        book.issue(issued)
+    folder, stems = course.private / name / "personal", files.safe_names(students)
+    tests = tests_cell(render(assignment))
+    for one in issued:
+        parameters = {question: decoder().decode(p) for question, p in one.parameters.items()}
+        text = notebook(render(assignment, parameters, one.token), tests, {})
+        files.write(folder / f"{stems[one.student]}.ipynb", text)
+    return len(issued), folder
+
+
+def _issue(course: Course, assignment: Assignment, students: Sequence[str]) -> Iterator[Issued]:
+    """Draw each student's parameters. Their token changes whenever those do."""
+    for student in students:
+        drawn = draw_parameters(assignment, course.seed(assignment.name, "parameters", student))
+        printed = {name: dumps(arguments) for name, arguments in drawn.items()}
+        token = course.seed(assignment.name, "token", student, dumps(printed))[:16]
+        yield Issued(token=token, student=student, parameters=printed)

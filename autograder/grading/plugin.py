@@ -1,0 +1,106 @@
+"""A bundle's Otter plugin. Otter's kernel scores outcomes, and never runs the student's code."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from otter.plugins import AbstractOtterPlugin
+
+from autograder.checking.judging import SHAPES, Attempt, Outcome
+from autograder.checking.values import decoder, dumps
+from autograder.checking.verdicts import Verdict
+from autograder.errors import SeminarError
+from autograder.files import check_sizes, is_litter
+from autograder.grading.bundle import EXAM, PLACEHOLDER
+from autograder.grading.exam import Exam
+from autograder.grading.examiner import Examiner
+from autograder.records import Files, Result
+from autograder.sandbox.confinement import Isolation, obstacle
+
+_ADDED = ("tests", "__init__.py", PLACEHOLDER)  # by Otter or by run_autograder
+
+
+class Seminar(AbstractOtterPlugin):  # type: ignore[misc, unused-ignore]
+    def before_grading(self, config: Any) -> None:
+        """Mark in a sandbox, then clear the folder before Otter unpickles or imports from it."""
+        root, folder = Path(config.autograder_dir).resolve(), Path.cwd()
+        root.chmod(0o700)
+        exam = Exam.unpack((root / "source" / EXAM).read_bytes())
+        with Examiner(exam, _isolation(), [str(root)]) as examiner:
+            try:
+                self._result = examiner.mark(_handed_in(folder))
+            except SeminarError as error:
+                self._result = Result(attention=[str(error)])
+        self._attempts = {}
+        for item in exam.items:
+            if item.hidden:
+                attempt, mark = examiner.attempts.get(item.name), self._result.marks.get(item.name)
+                if attempt and mark and mark.score is not None:
+                    self._attempts[item.name] = attempt.test, attempt.outcomes
+                else:
+                    blank = [Outcome(failure=Verdict.NOT_ANSWERED)] * len(item.hidden.draws)
+                    self._attempts[item.name] = item.hidden, blank
+        for path in folder.iterdir():
+            if path.is_symlink() or not path.is_dir():
+                path.unlink()
+            elif path.name != "tests":
+                shutil.rmtree(path)
+        nbformat.write(nbformat.v4.new_notebook(), self.submission_path)
+
+    def before_execution(self, submission: object) -> Any:
+        code = (
+            f"import sys; sys.path[:] = {[os.path.abspath(p) for p in sys.path]!a}\n"
+            f"from {__name__} import attempts\n"
+            f"globals().update(attempts({dumps(self._attempts)!a}))"
+        )
+        return nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+
+    def after_grading(self, results: Any) -> None:
+        """Show a receipt, and keep every result hidden."""
+        result = self._result
+        lines = [f"Received {result.notebook}." if result.notebook else "No notebook was graded."]
+        lines += [f"Cell {one.cell}: {one.message}" for one in result.accidents]
+        # Gradescope has no empty mark, so an unknown one is flagged where everybody sees it.
+        doubtful = [
+            name for name in self._attempts if name in result.marks and result.marks[name].attention
+        ]
+        if result.attention or doubtful:
+            lines += ["NOT FINAL: a person must look at this submission.", *result.attention]
+            lines += [f"{name} awaits a person." for name in doubtful]
+        results.set_output("\n".join(lines))
+        results.hide_everything()
+        results.notebook = None  # its one cell holds the hidden cases
+
+    def generate_report(self) -> str:
+        """Tell staff, on the standard output that students do not see, why a person must look."""
+        marks = self._result.marks.items()
+        return "\n".join(f"{name}: {mark.attention}" for name, mark in marks if mark.attention)
+
+
+def attempts(packed: str) -> dict[str, Attempt]:
+    return {name: Attempt(*parts) for name, parts in decoder(*SHAPES).decode(packed).items()}
+
+
+def _isolation() -> Isolation:
+    if not (reason := obstacle()):
+        return "landlock"
+    if sys.platform == "linux" and os.geteuid() == 0:
+        return "user"
+    raise SeminarError(f"Students' code cannot be confined here: {reason}. Use `seminar grade`.")
+
+
+def _handed_in(folder: Path) -> Files:
+    found = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    own = {
+        name: path
+        for name, path in found.items()
+        if path.is_file()
+        and path.resolve().is_relative_to(folder)
+        and not is_litter(name)
+        and name.partition("/")[0] not in _ADDED
+    }
+    check_sizes({name: path.stat().st_size for name, path in own.items()})
+    return {name: path.read_bytes() for name, path in own.items()}

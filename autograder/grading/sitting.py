@@ -1,0 +1,244 @@
+"""One student's answers, tried in every fair way, and the marks that follow."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from autograder.checking.judging import Attempt, Outcome
+from autograder.checking.verdicts import Verdict
+from autograder.errors import SeminarError
+from autograder.grading import feedback
+from autograder.grading.exam import Item
+from autograder.grading.scoring import Scored, Scorer
+from autograder.records import Accident, Mark, Result
+from autograder.sandbox.process import SandboxError
+from autograder.sandbox.session import Failure, Session, packed
+from autograder.submission.choosing import Work
+
+MAX_ACCIDENTS = 20
+MAX_ANSWER = 20_000
+
+
+def our_fault(error: Exception | str) -> str:
+    cause = error if isinstance(error, str) else f"{type(error).__name__}: {error}"
+    return f"The grader is at fault ({cause.rstrip('.')}). Mend that, and grade again."
+
+
+@dataclass(frozen=True)
+class Run:
+    """One whole trial of an answer."""
+
+    scored: Scored
+    position: int | None = None
+    helpers: Sequence[str] = ()
+
+    @property
+    def merit(self) -> int:
+        return sum(self.scored.passed)
+
+
+@dataclass
+class Sitting:
+    items: Sequence[Item]
+    scorers: Mapping[str, Scorer]
+    work: Work
+    session: Session
+    runs: dict[str, list[Run]] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+
+    def result(self) -> Result:
+        self.session.read_through()
+        self.faults |= {item.name: our_fault(item.fault) for item in self.items if item.fault}
+        answered = [item for item in self.items if item.name in self.session.defined]
+        typed = [item for item in answered if item.kind != "function"]
+        functions = [item for item in answered if item.kind == "function" and item.hidden]
+        self._typed = dict(
+            zip([i.name for i in typed], self.session.values([i.name for i in typed]), strict=True)
+        )
+        for item in typed:
+            self._score(item, [self._typed[item.name]])
+        for item in functions:
+            self._try(item, None)
+        self._try_earlier_moments({item.name: [] for item in functions})
+        self._follow_through(functions)
+        marks = {item.name: self._mark(item) for item in self.items}
+        lacking = {name for item in self.items for name in self._missing_packages(item.name)}
+        return Result(
+            marks=marks,
+            accidents=list(self._accidents())[:MAX_ACCIDENTS],
+            missing_packages=sorted(lacking),
+            provisional=bool(self.faults),
+        )
+
+    @property
+    def attempts(self) -> dict[str, Attempt]:
+        return {name: self._best(name).scored.attempt for name in self.runs}
+
+    def _best(self, name: str) -> Run:
+        return max(self.runs[name], key=lambda run: run.merit)  # the first of equals
+
+    def _is_right(self, name: str) -> bool:
+        return name in self.runs and all(self._best(name).scored.passed)
+
+    @contextmanager
+    def _isolating_faults(self, item: Item) -> Iterator[None]:
+        try:
+            yield
+        except (SeminarError, SandboxError):
+            raise
+        except Exception as error:
+            self.faults[item.name] = our_fault(error)
+
+    def _score(
+        self,
+        item: Item,
+        outcomes: list[Outcome],
+        position: int | None = None,
+        helpers: Sequence[str] = (),
+    ) -> None:
+        with self._isolating_faults(item):
+            if item.hidden:
+                scored = self.scorers[item.name].score(Attempt(item.hidden, outcomes))
+                self.runs.setdefault(item.name, []).append(Run(scored, position, helpers))
+
+    def _try(self, item: Item, position: int | None, helpers: Sequence[str] = ()) -> None:
+        if item.hidden and not self._is_right(item.name):
+            inputs = [packed(draw.arguments) for draw in item.hidden.draws]
+            outcomes = self.session.call(
+                item.name, inputs, hidden=True, position=position, helpers=helpers
+            )
+            self._score(item, outcomes, position, helpers)
+
+    def _try_earlier_moments(self, helpers: Mapping[str, Sequence[str]]) -> None:
+        """Try each failure again, with the notebook as it stood where that answer was written."""
+        trials = [
+            (position, place)
+            for place, item in enumerate(self.items)
+            if item.name in helpers and not self._is_right(item.name)
+            for position in self.work.program.moments(item.name, self.session.defined[item.name])
+        ]
+        for position, place in sorted(trials):  # in this order, one replay serves them all
+            self._try(self.items[place], position, helpers[self.items[place].name])
+
+    def _follow_through(self, functions: Sequence[Item]) -> None:
+        """Try each failure again, with the earlier failures that it calls put right."""
+        program, helped = self.work.program, {}
+        slips: list[str] = []
+        for item in self.items:
+            if item.kind != "function" or self._is_right(item.name):
+                continue
+            if item in functions and (
+                helpers := [slip for slip in slips if slip in program.reach(item.name)]
+            ):
+                helped[item.name] = helpers
+                self._try(item, None, helpers)
+            attempted = item.name in self.session.defined or program.attempts(item.name)
+            if attempted and not self._is_right(item.name):
+                slips.append(item.name)
+        self._try_earlier_moments(helped)
+
+    def _mark(self, item: Item) -> Mark:
+        name = item.name
+        mark = Mark(answer=self._answer(name)[:MAX_ANSWER])
+        with self._isolating_faults(item):
+            if name in self.faults:
+                pass
+            elif not self._is_right(name) and (doubt := self._doubt(item)):
+                mark.attention = doubt
+            elif name in self.runs:
+                self._describe(item, mark)
+            else:
+                mark.score, (mark.verdict, mark.observation) = 0, self._absence(item)
+            feedback.add_key(mark, item)
+        if name in self.faults:
+            return Mark(answer=mark.answer, attention=self.faults[name])
+        return mark
+
+    def _describe(self, item: Item, mark: Mark) -> None:
+        best = self._best(item.name)
+        # With the earlier slips put right, what remains is this question's own mistake.
+        others = [run.scored.attempt for run in self.runs[item.name] if run.helpers]
+        feedback.describe(mark, item, best.scored, others)
+        mark.helped_by = list(best.helpers)
+        if mark.verdict == Verdict.CORRECT and best.helpers:
+            mark.verdict = Verdict.FOLLOW_THROUGH
+        if mark.verdict in (Verdict.WRONG_VALUE, Verdict.WRONG_SHAPE, Verdict.ERROR):
+            for test in item.shown:
+                inputs = [packed(draw.arguments) for draw in test.draws]
+                outcomes = self.session.call(
+                    item.name, inputs, hidden=False, position=best.position, helpers=best.helpers
+                )
+                if feedback.add_example(mark, test, outcomes):
+                    break
+        errors = (outcome.error for outcome in best.scored.attempt.outcomes)
+        if any(error.startswith("PermissionError") for error in errors):
+            mark.attention = "The answer does something that the sandbox forbids. Read it."
+
+    def _answer(self, name: str) -> str:
+        program = self.work.program
+        value = self._typed[name].value if name in self._typed else None
+        if isinstance(value, str | int | float):
+            return str(value).strip()
+        places = [self.session.defined[name]] if name in self.session.defined else []
+        return "".join(program.statements[p].source for p in places or program.attempts(name)[-1:])
+
+    def _failures(self, names: set[str]) -> list[tuple[int, Failure]]:
+        """Return what went wrong in the statements that give these names, with their cells."""
+        places = {place for name in names for place in self.work.program.binders.get(name, [])}
+        found = ((place, self._failure(place)) for place in sorted(places))
+        return [(self.work.program.statements[p].cell, failure) for p, failure in found if failure]
+
+    def _failure(self, place: int) -> Failure | None:
+        error = self.work.program.statements[place].error
+        return Failure(None, Verdict.ERROR, error) if error else self.session.failures.get(place)
+
+    def _missing_packages(self, name: str) -> list[str]:
+        """Return the packages for lack of which an answer failed."""
+        if self._is_right(name):
+            return []
+        calls = [o for run in self.runs.get(name, []) for o in run.scored.attempt.outcomes]
+        failures = [failure for _, failure in self._failures(self.work.program.reach(name))]
+        unbound = any(outcome.error.startswith("NameError") for outcome in [*calls, *failures])
+        if unbound or name not in self.runs:
+            calls += failures
+        return sorted({o.missing for o in calls if isinstance(o, Failure) and o.missing})
+
+    def _doubt(self, item: Item) -> str:
+        """Say why a failure may not be the student's own, or return ""."""
+        name = item.name
+        if missing := self._missing_packages(name):
+            return (
+                f"The answer needs {', '.join(missing)}, which the grader lacks. Install it and "
+                "grade again or, if it is the student's own file, ask for it."
+            )
+        for cell, failure in self._failures(self.work.program.reach(name)):
+            if failure.failure != Verdict.ERROR:
+                return (
+                    f"The answer depends on cell {cell}, which was stopped ({failure.failure}). "
+                    "Mark it by hand, or raise [limits] in assignment.toml and grade again."
+                )
+        if name in self.session.defined and not item.hidden:
+            return "This notebook's parameters are not the ones on record. Mark it by hand."
+        stranded = rf"^(def {name}\(|{name} *= *(?!\.\.\.))"
+        if name not in self.session.defined and re.search(stranded, self.work.notebook.prose, re.M):
+            return "The answer seems to be in a Markdown cell, which never runs. Mark it by hand."
+        return ""
+
+    def _absence(self, item: Item) -> tuple[Verdict, str]:
+        """Say why a question has no answer to try."""
+        for cell, failure in self._failures({item.name})[-1:]:
+            return Verdict.ERROR, f"Cell {cell} failed before giving an answer. {failure.error}"
+        if item.kind == "function" and self.work.program.attempts(item.name):
+            return Verdict.WRONG_SHAPE, f"{item.name} was never made a function. Use def."
+        return Verdict.NOT_ANSWERED, ""
+
+    def _accidents(self) -> Iterator[Accident]:
+        told = set()
+        for place, statement in enumerate(self.work.program.statements):
+            failure = self._failure(place)
+            # One slip in a cell often fails the lines after it too, and only the first is news.
+            if failure and statement.cell and (statement.cell, failure.failure) not in told:
+                told.add((statement.cell, failure.failure))
+                line = statement.source.strip().partition("\n")[0][:200]
+                yield Accident(cell=statement.cell, code=line, message=failure.error)
