@@ -7,7 +7,14 @@ from zoneinfo import ZoneInfo
 from autograder.errors import SeminarError
 from autograder.lms import facts
 from autograder.lms.cells import fold
-from autograder.lms.matching import Matches, has_work, match, moodle_teams, require_someone
+from autograder.lms.matching import (
+    Matches,
+    has_work,
+    match,
+    moodle_teams,
+    require_someone,
+    unnamed_teams,
+)
 from autograder.lms.register import Register
 from autograder.lms.sheets import Row, Sheet
 from autograder.records import Person
@@ -62,15 +69,9 @@ class Enrolment:
                 excused = "yes" if fold(row.cells[columns[0]]) == "ex" else ""
                 if excused != person.lms.get("excused", ""):
                     person.excused, person.lms["excused"] = bool(excused), excused
-        groups = [
-            person.lms["label"]
-            for row, person in pairs
-            if person.lms.get("label")
-            and not person.members
-            and sorted(fold(person.lms["label"])) != sorted(fold(row.name))
-        ]
         self._note(
-            groups, "If these are teams, name their members in a sheet's 'Submission team' column"
+            unnamed_teams(matches),
+            "If these are teams, name their members in a sheet's 'Submission team' column",
         )
 
     def _link(self, sheet: Sheet, matches: Matches) -> list[tuple[Row, Person]]:

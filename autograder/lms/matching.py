@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from autograder.errors import SeminarError
-from autograder.lms.cells import words
+from autograder.lms.cells import fold, words
 from autograder.lms.sheets import Row, Sheet
 from autograder.records import Person
 
@@ -141,6 +141,21 @@ def moodle_teams(sheet: Sheet, people: Sequence[Person]) -> dict[str, list[Perso
             raise SeminarError(f"Two groups are called {label}. Rename one and download again.")
         teams[key] = [person]
     return teams
+
+
+def unnamed_teams(matches: Matches) -> list[str]:
+    """Return Canvas's teams whose members are not known, if the work is mostly by such teams.
+
+    The only sign of a team is that its files do not bear its representative's name.
+    """
+    labels = [
+        (person.lms["label"], row.name)
+        for row, found in matches
+        for person in found
+        if person.lms.get("source") == "canvas" and person.lms["label"] and not person.members
+    ]
+    teams = [label for label, name in labels if sorted(fold(label)) != sorted(fold(name))]
+    return teams if len(teams) > len(labels) / 2 else []
 
 
 def require_someone(sheet: Sheet, matches: Matches, people: Sequence[Person]) -> None:

@@ -89,10 +89,11 @@ class Register:
             if "source" in new.lms:
                 kept = {k: v for k, v in person.lms.items() if k.partition(".")[0] != "file"}
                 person.lms = kept | new.lms
-        untimed = []
+        replaced, untimed = [], []
         for student, work in self.works.items():
             person, new, files = self.people[student], work.person, _fingerprint(work)
             if person.lms.get("files", files) != files:
+                replaced.append(student)
                 if (person.submitted or person.draft) and not (timed or new.submitted):
                     untimed.append(student)
                 person.submitted, person.draft, person.flagged_late = None, False, False
@@ -102,6 +103,7 @@ class Register:
                 person.flagged_late = new.flagged_late
             links = [f"{student}/{item.path}" for item in work.items if item.problem]
             self.note(links, "Not read, being links or closed folders")
+        self.note(replaced, "Work from an earlier run is superseded")
         self.note(untimed, "New work has no time until a new worksheet is given with --sheet")
         spellings = Counter(map(loosely, self.works))
         alike = [student for student in self.works if spellings[loosely(student)] > 1]

@@ -239,6 +239,9 @@ def test_a_canvas_teams_mark_reaches_the_members_whom_a_sheet_names(tmp_path):
     download = put(tmp_path / "class.zip", {"teamred_4821_5_ps1.ipynb": ""})
     first = take(download, sheets=[sheet])
     assert "'Submission team' column: teamred" in first.notices
+    zeros = [standing(p, 0, status="missing") for s, p in first.people.items() if s != "4821"]
+    done = run([standing(first.people["4821"], 6), *zeros], sheet)
+    assert importers.canvas_grades(done.sheet, NUMBERS)[0] == {"3107": {"4821": "15.00"}}
     teams = save(tmp_path / "t.csv", [["id", "Submission team"], *((s.sid, s.team) for s in CLASS)])
     for before in (None, first, take(download, sheets=[sheet, teams])):
         taken = take(download, sheets=[sheet, teams], after=before)

@@ -198,6 +198,7 @@ def test_only_new_work_loses_its_time_and_draft_flag(tmp_path):
     second = take(put(tmp_path / "unzipped", files), after=first)
     assert state(second.people["4822"]) == state(first.people["4822"])
     assert state(second.people["4823"])[:2] == (None, False)
+    assert "superseded: 4823." in second.notices
     assert second.notices.endswith("--sheet: 4823.")
 
 
