@@ -127,6 +127,9 @@ class Enrolment:
             if granted != _granted(person):
                 person.extension = granted
                 person.lms["granted"] = granted.isoformat() if granted else ""
+        if not self._zone:
+            late = [student for student in by_person if self._people[student].flagged_late]
+            self._note(late, "Late, but times are not read until assignment.toml has a `timezone`")
         self._note(changed, "Changed in Moodle since their work was downloaded; download it again")
         self._note(unrecorded, "In the download, though the worksheet shows no submission")
 

@@ -172,7 +172,9 @@ def test_a_doubtful_time_is_refused_with_its_row(tmp_path, text):
 def test_times_need_a_zone_only_when_they_matter(tmp_path):
     with pytest.raises(SeminarError, match="Set `timezone`"):
         extensions(tmp_path, "2026-12-01 12:00", zone=None)
-    zoe = take(sheets=[save(tmp_path / "w.csv", worksheet_rows(WEEK))], zone=None).people["4822"]
+    taken = take(sheets=[save(tmp_path / "w.csv", worksheet_rows(WEEK))], zone=None)
+    assert taken.notices.endswith("`timezone`: 4822.")
+    zoe = taken.people["4822"]
     assert (zoe.submitted, zoe.flagged_late) == (None, True)
 
 

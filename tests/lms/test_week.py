@@ -1,0 +1,150 @@
+"""A class goes through the real commands, from its download to the LMS's importers."""
+
+import json
+import shutil
+
+import pytest
+
+from tests.lms import importers
+from tests.lms.samples import (
+    ABSENT,
+    CLASS,
+    DRAFT,
+    JOSE,
+    LAYOUTS,
+    MINA,
+    MOODLE_LAYOUTS,
+    WEI,
+    WEI_TOO,
+    ZOE,
+    Student,
+    gradebook_rows,
+    gradescope_export,
+    put,
+    save,
+    worksheet_rows,
+    zipped,
+)
+from tests.running import filled, grades, seminar
+
+AMIR = Student("4826", "Amir Haddad", "a.haddad@example.edu", "0047", "Team Draft")
+EVERYBODY = [*CLASS, AMIR]
+NUMBERS = [s.number for s in EVERYBODY]
+LATE = {"Last modified (submission)": "Tuesday, 10 November 2026, 9:00 AM"}
+WEEK = {WEI: LATE, JOSE: ABSENT, AMIR: DRAFT}
+SETTINGS = """
+timezone = "Europe/London"
+deadline = 2026-11-10T08:30:00
+late = { percent_per_day = 10 }
+"""
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    """A course whose assignment has five automatic points, two of them for `total_cost`."""
+    root = tmp_path_factory.mktemp("week") / "course"
+    seminar("init", root)
+    seminar("new", "ps1", cwd=root)
+    settings = root / "templates/ps1/assignment.toml"
+    settings.write_text(settings.read_text() + SETTINGS)
+    seminar("build", "ps1", cwd=root)
+    return root
+
+
+@pytest.fixture
+def root(built, tmp_path):
+    return shutil.copytree(built, tmp_path / "course")
+
+
+@pytest.fixture
+def work(built):
+    """Each student's files: all right, wrong in a zip, all right, broken, and all right."""
+    solution = built / "solutions/ps1.ipynb"
+    wrong = filled(solution, total_cost="def total_cost(prices, amounts):\n    return 0")
+    return {
+        MINA: {"ps1.ipynb": solution.read_bytes()},
+        ZOE: {"Übung.zip": zipped({"week 1/ps1.ipynb": wrong})},
+        WEI: {"ps1 (1).ipynb": solution.read_bytes()},
+        WEI_TOO: {"ps1.ipynb": b"\x00\x01 no notebook"},
+        AMIR: {"ps1.ipynb": solution.read_bytes()},
+    }
+
+
+def download(tmp_path, work, prefix):
+    files = {prefix(s) + name: content for s, own in work.items() for name, content in own.items()}
+    return put(tmp_path / "class.zip", files)
+
+
+def week(root, download, sheet):
+    """Return each student's status, the filled sheet, the archive and what export printed."""
+    out = sheet.parent
+    seminar("grade", "ps1", download, "--sheet", sheet, "--jobs", 1, cwd=root, check=False)
+    printed = seminar("export", "ps1", sheet, "--out", out, "--auto-only", cwd=root).stdout
+    statuses = {student: row["status"] for student, row in grades(root / "private/ps1").items()}
+    return statuses, out / "Grades-filled.csv", out / "Grades-feedback.zip", printed
+
+
+@pytest.mark.parametrize("layout", [*MOODLE_LAYOUTS, "folders"])
+def test_moodle(root, work, tmp_path, layout):
+    rows = worksheet_rows(
+        WEEK, students=EVERYBODY, groups="groups" in layout, anonymous="anonymous" in layout
+    )
+    path = download(tmp_path, work, LAYOUTS.get(layout, lambda s: f"{s.email}/"))
+    statuses, sheet, archive, printed = week(root, path, save(tmp_path / "Grades.csv", rows))
+    assert sorted(statuses.values()) == [*["attention"] * 2, *["graded"] * 3, "missing"]
+    assert importers.moodle_grades(sheet, NUMBERS) == ({"4821": 100, "4822": 60, "4823": 90}, {})
+    pages = importers.moodle_feedback(archive, NUMBERS)
+    assert list(pages) == ["4821", "4822", "4823"]
+    assert len({own["feedback.html"] for own in pages.values()}) == 3
+    assert all(text in printed for text in ("4824", "4825", "4826", "draft"))
+
+
+def test_moodle_groups(root, work, tmp_path):
+    groups = {ZOE: "Team Red_4823", WEI_TOO: "Ramp;D 2_78", AMIR: "Team Draft_79"}
+    path = download(
+        tmp_path, {s: work[s] for s in groups}, lambda s: f"{groups[s]}_assignsubmission_file/"
+    )
+    rows = worksheet_rows(WEEK, students=EVERYBODY, groups=True)
+    statuses, sheet, archive, _ = week(root, path, save(tmp_path / "Grades.csv", rows))
+    assert statuses == {
+        "4823": "graded",
+        "78": "attention",
+        "79": "attention",
+        "Team Late": "missing",
+    }
+    assert importers.moodle_grades(sheet, NUMBERS)[0] == {"4821": 60, "4822": 60}
+    assert list(importers.moodle_feedback(archive, [*NUMBERS, "78", "79"])) == ["4823"]
+
+
+def test_canvas(root, work, tmp_path):
+    del work[AMIR]  # Canvas has no drafts
+    path = download(
+        tmp_path, work, lambda s: LAYOUTS["canvas"](s).replace("_4823_", "_LATE_4823_", 1)
+    )
+    statuses, sheet, archive, _ = week(root, path, save(tmp_path / "Grades.csv", gradebook_rows()))
+    assert list(statuses.values()) == ["graded", "graded", "attention", "attention", "missing"]
+    marks, _ = importers.canvas_grades(sheet, NUMBERS)
+    assert marks == {"3107": {"4821": "20.00", "4822": "12.00"}}
+    attachments = {(s.number, f"9{s.number}"): name for s, own in work.items() for name in own}
+    given = importers.canvas_feedback(archive, attachments)
+    assert given["4822"]["Übung.zip"].startswith(b"PK")
+    (cell,) = json.loads(given["4821"]["ps1.ipynb"])["cells"]
+    assert "total_cost" in cell["outputs"][0]["data"]["text/html"]
+
+
+def test_gradescope(root, work, tmp_path):
+    files = gradescope_export(
+        {(MINA,): work[MINA], (ZOE, WEI): work[ZOE], (WEI_TOO,): work[WEI_TOO]}
+    )
+    rows = worksheet_rows(dict.fromkeys(CLASS, ABSENT))
+    statuses, sheet, archive, _ = week(
+        root, put(tmp_path / "export.zip", files), save(tmp_path / "Grades.csv", rows)
+    )
+    assert statuses == {
+        "0042": "graded",
+        "0043+0044": "graded",
+        "0045": "attention",
+        "4825": "missing",
+    }
+    assert importers.moodle_grades(sheet, NUMBERS)[0] == {"4821": 100, "4822": 60, "4823": 60}
+    assert list(importers.moodle_feedback(archive, NUMBERS)) == ["4821", "4822", "4823"]
