@@ -4,6 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from autograder.checking.verdicts import Diagnosis, Step, Verdict
 from autograder.records import Mark, Outline, Person, QuestionInfo, Standing
@@ -34,6 +35,10 @@ class Finding:
         at = _stuck_at(self.mark)
         return self.mark.steps[max(0, at - 1) : at + 1]
 
+    @property
+    def reached(self) -> str:
+        return _reached(self.mark)
+
 
 @dataclass(frozen=True)
 class Distribution:
@@ -61,13 +66,10 @@ def misunderstandings(outline: Outline, standings: Sequence[Standing]) -> list[F
 
 
 def stuck_steps(outline: Outline, standings: Sequence[Standing]) -> list[Finding]:
-    """Rank failed derivations by their first bad step: the fact that it cites, and its fault."""
+    """Rank failed derivations by how far they got, and by the fault of their first bad step."""
 
     def place(_: QuestionInfo, mark: Mark) -> Hashable:
-        if not mark.steps:
-            return None
-        step = mark.steps[_stuck_at(mark)]
-        return step.diagnosis, "" if step.diagnosis is Diagnosis.VALID else step.fact
+        return (_reached(mark), mark.steps[_stuck_at(mark)].diagnosis) if mark.steps else None
 
     return _rank(outline, standings, place)
 
@@ -87,6 +89,12 @@ def _stuck_at(mark: Mark) -> int:
     """Find the first bad step, or else the last of a sound chain that stops short."""
     bad = (i for i, step in enumerate(mark.steps) if step.diagnosis is not Diagnosis.VALID)
     return next(bad, len(mark.steps) - 1)
+
+
+def _reached(mark: Mark) -> str:
+    """Name the last fact used before sticking. Routes differ, so a line number would not do."""
+    sound = takewhile(lambda step: step.diagnosis is Diagnosis.VALID, mark.steps)
+    return next((step.fact for step in reversed(list(sound)) if step.fact != "algebra"), "")
 
 
 def _rank(
@@ -160,7 +168,8 @@ def unmarked(outline: Outline, standings: Sequence[Standing]) -> list[Person]:
     """List the author of each written answer that awaits marking."""
     written = [question.name for question in outline.questions if question.kind == "written"]
     lines = [(s.person, s.lines[q]) for s in standings if not s.person.excused for q in written]
-    return [person for person, line in lines if line.score is None and line.mark.answer]
+    found = [(person, line) for person, line in lines if line.mark.answer or line.mark.verdict]
+    return [person for person, line in found if line.score is None]
 
 
 def distribution(outline: Outline, standings: Sequence[Standing]) -> Distribution:

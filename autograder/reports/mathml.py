@@ -43,6 +43,8 @@ def _convert(latex: str) -> str:
     """Return what goes inside <math>, or nothing if the LaTeX is bad."""
     if _EXPANDING.search(latex):
         return ""
+    # Without the space, latex2mathml leaves a single letter in italics.
+    latex = latex.replace(r"\mathrm{", r"\mathrm {")
     try:
         return "".join(map(_serialise, convert_to_element(latex)[0]))
     except Exception:  # Its errors share no base class, and bad input also raises built-in ones.
@@ -71,15 +73,18 @@ def expression(latex: str) -> Markup:
     if len(latex) > MAX_LATEX:
         return math(latex)
     parts = []
-    previous = "("
+    previous, depth = "(", 0
     for symbol in _SYMBOL.findall(_SIZING.sub("", latex)):
-        if symbol in _SIGNS and previous in "([":
+        depth += (symbol[0] in "([") - (symbol[0] in ")]")
+        if symbol in _SIGNS and previous in "([=":
             parts.append(f'<mo form="prefix">{_SIGNS[symbol]}</mo>')
         elif symbol in _SIGNS:
-            parts.append(f'</math><math><mo form="infix">{_SIGNS[symbol]}</mo>')
+            # The browser breaks inside a term's brackets only if the term fills a line.
+            gap = "" if depth else '</span><span class="term">'
+            parts.append(f'</math>{gap}<math><mo form="infix">{_SIGNS[symbol]}</mo>')
         elif symbol not in "{}" and (converted := _convert(symbol)):
             parts.append(converted)
         else:
             return math(latex)
         previous = symbol
-    return Markup(f"<math>{''.join(parts)}</math>")
+    return Markup(f'<span class="term"><math>{"".join(parts)}</math></span>')

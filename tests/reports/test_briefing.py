@@ -62,6 +62,23 @@ def test_a_proof_sticks_at_its_first_bad_step_or_where_it_stops():
     assert [(f.count, f.steps) for f in found] == [(2, [fine, bad]), (1, [start, fine])]
 
 
+def test_proofs_that_stick_after_the_same_fact_count_together_whatever_their_length():
+    assignment = outline("ovb_proof")
+    start, fact, bad = step(fact=""), step(fact="def_D"), step(Diagnosis.FALSE)
+    attempts = [[start, bad, fact], [start, fact, bad], [start, step(), fact, step(), bad]]
+    standings = class_of(assignment, ovb_proof=[wrong(steps=steps) for steps in attempts])
+    found = briefing.stuck_steps(assignment, standings)
+    assert [(f.count, f.reached) for f in found] == [(2, "def_D"), (1, "")]
+
+
+def test_blank_answers_await_marking_but_absent_or_excused_ones_do_not():
+    assignment = outline("why_written")
+    marks = [Mark(answer="Because."), Mark(verdict=Verdict.NOT_ANSWERED), Mark(), 2]
+    standings = class_of(assignment, why_written=marks)
+    standings.append(standing(assignment, "ill", person={"excused": True}, why_written=marks[0]))
+    assert [p.student for p in briefing.unmarked(assignment, standings)] == ["s0", "s1"]
+
+
 def test_difficulty_leaves_out_the_unknown_and_the_absent():
     assignment = outline("ols")
     standings = class_of(assignment, ols=[2, 1, None])

@@ -81,6 +81,17 @@ def test_feedback_explains_each_mark(page):
         assert [phrase for phrase in phrases if phrase not in shown] == []
 
 
+def test_the_example_is_copied_exactly(page, tmp_path):
+    assignment = outline("ols")
+    example = Example(title="is right", code="X = [\n    [1 < 2],\n]\nols(X)", observation="No.")
+    publish(assignment, [standing(assignment, "s1", ols=wrong(example=example))], tmp_path)
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto((tmp_path / "feedback" / "s1.html").as_uri())
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_role("button", name="Copied").wait_for()
+    assert page.evaluate("navigator.clipboard.readText()") == example.code
+
+
 def test_what_students_control_is_text_on_both_pages(page):
     assignment = outline("ols", "fwl", "ovb_proof", "why_written")
     said = {

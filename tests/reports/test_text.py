@@ -28,6 +28,10 @@ def test_prose_renders_markdown_and_mathematics():
     assert '<math display="block"><mfrac>' in shown
 
 
+def test_a_roman_letter_stays_upright():
+    assert '<mi mathvariant="normal">E</mi>' in math(r"\mathrm{E}")
+
+
 def test_an_environment_needs_no_dollars_as_in_jupyter():
     assert "<mtable" in prose("\\begin{align*}\na &= b \\\\ &= c\n\\end{align*}")
 
