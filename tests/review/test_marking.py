@@ -100,6 +100,10 @@ def test_a_mark_that_cannot_be_saved_is_never_shown_as_saved(page, address, book
     page.context.set_offline(False)
     press(page, "Escape", "Enter")
     assert "2 of 3" in History(book).actions()[0]["what"]
+    press(page, "a", "x", "Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("not a number")
+    press(page, "Escape", "a", "Backspace", "Enter")
+    expect(page.locator("#outcome")).to_contain_text("Not marked")
 
 
 def test_a_group_override_spares_a_mark_that_was_given_singly(page, address, book):

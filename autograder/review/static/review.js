@@ -109,6 +109,7 @@ async function save() {
   const form = $("#autosave");
   const body = fields(form);
   Object.assign($("#outcome .badge"), { className: "badge warn", textContent: "Not saved yet" });
+  saved = null; // not known until the server answers
   const { revision } = await post(form.action, body);
   form.elements.since.value = revision;
   body.set("since", revision);
