@@ -1,0 +1,76 @@
+"""Grade the whole corpus as one class, and hold each submission to what it deserves."""
+
+import re
+
+import pytest
+
+from autograder.checking.verdicts import Verdict
+from autograder.gradebook import Gradebook
+from tests.accidents.corpus import CORPUS
+from tests.accidents.corpus_tools import AS_WORKED, POINTS, Full, Shown, Unknown, Zero
+from tests.running import seminar
+
+LIMITS = "\n[limits]\ncall_seconds = 1\ncell_seconds = 2\nmemory_mb = 256\n"
+
+
+@pytest.fixture(scope="module")
+def standings(tmp_path_factory):
+    root = tmp_path_factory.mktemp("accidents")
+    course, folder = root / "course", root / "class"
+    seminar("init", course)
+    with (course / "templates/regression/assignment.toml").open("a") as settings:
+        settings.write(LIMITS)
+    for case in CORPUS:
+        (folder / case.name).mkdir(parents=True)
+        for name, data in case.files().items():
+            path = folder / case.name / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    seminar("grade", "regression", folder, cwd=course)
+    with Gradebook(course / "private/gradebook.sqlite", "regression") as book:
+        return {standing.person.student: standing for standing in book.standings()}
+
+
+def is_deserved(outcome, question, standing):
+    line = standing.lines[question]
+    mark = line.mark
+    match outcome:
+        case Full(helped_by):
+            verdict = Verdict.FOLLOW_THROUGH if helped_by else Verdict.CORRECT
+            named = set(helped_by) <= set(mark.helped_by)
+            return named and (mark.verdict, line.score) == (verdict, POINTS[question])
+        case Zero(verdicts):
+            # Only a person marks a written answer, even a blank one.
+            return line.score == (0 if question in POINTS else None) and mark.verdict in verdicts
+        case [*either]:
+            return any(is_deserved(one, question, standing) for one in either)
+        case Unknown():
+            return line.score is None and bool(mark.attention or standing.notes)
+        case Shown(words, or_referred):
+            found = all(part in mark.answer for part in words)
+            referred = or_referred and standing.status == "attention" and bool(mark.attention)
+            return line.score is None and (found or referred)
+
+
+@pytest.mark.parametrize("case", CORPUS, ids=lambda case: case.name)
+def test_submission_gets_what_it_deserves(case, standings):
+    standing = standings[case.name]
+    marks = {question: line.mark for question, line in standing.lines.items()}
+    assert marks.keys() == AS_WORKED.keys()
+    undeserved = [
+        f"{question} deserves {outcome}, and got "
+        + str(
+            marks[question].model_dump(exclude_defaults=True, exclude={"cases", "steps", "example"})
+        )
+        for question, outcome in (AS_WORKED | case.marks).items()
+        if not is_deserved(outcome, question, standing)
+    ]
+    assert not undeserved, "\n".join([*undeserved, *standing.notes])
+    assert case.status in (None, standing.status), standing.notes
+
+    feedback = [f"{accident.code} {accident.message}" for accident in standing.accidents]
+    feedback += [mark.observation for mark in marks.values()]
+    feedback += [mark.example.observation for mark in marks.values() if mark.example]
+    assert re.search(case.told, "\n".join(feedback), re.IGNORECASE)
+    notes = [*standing.notes, *(mark.attention for mark in marks.values())]
+    assert re.search(case.noted, "\n".join(notes), re.IGNORECASE)
