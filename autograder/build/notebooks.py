@@ -7,10 +7,9 @@ from typing import Any
 
 from autograder import files, stamps
 from autograder.build.handout import Handout, render
+from autograder.build.proofreading import proofread
 from autograder.build.public import tests_cell
 from autograder.course import Course, Written
-from autograder.course.slips import place
-from autograder.errors import SeminarError
 
 
 def notebook(handout: Handout, tests: str, answers: Mapping[str, str]) -> str:
@@ -51,7 +50,7 @@ def solutions(handout: Handout) -> dict[str, str]:
 def editions(course: Course, name: str) -> dict[Path, str]:
     """Return an assignment's two notebooks, by the paths at which they belong."""
     handout = render(course.load(name))
-    refuse_pasted_solutions(handout)
+    proofread(handout)
     tests = tests_cell(handout)
     return {
         course.root / "assignments" / f"{name}.ipynb": notebook(handout, tests, {}),
@@ -65,28 +64,3 @@ def build(course: Course, names: Sequence[str]) -> list[Path]:
     for path, text in built.items():
         files.write(path, text)
     return list(built)
-
-
-def refuse_pasted_solutions(handout: Handout) -> None:
-    def telling(text: str) -> set[str]:
-        lines = ("".join(line.split()) for line in text.splitlines())
-        return {line for line in lines if len(line) > 12}
-
-    folder = handout.assignment.templates / handout.assignment.name
-    shown = telling("\n".join(block.text for block in handout.blocks))
-    for question in handout.questions:
-        own = handout.placed[question.name].solution.split(f"def {question.name}(")[-1]
-        secret = telling(f"def {question.name}({own}" if question.kind == "function" else own)
-        secret -= telling(question.starter())
-        if not secret or not secret <= shown:
-            continue
-        found = (
-            place(str(path), number)
-            for path in sorted(folder.glob("*.j2"))
-            for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines(), 1)
-            if telling(line) & secret
-        )
-        raise SeminarError(
-            f"{next(found, question.place)}: this shows students the solution of "
-            f"{question.name}. Take it out of the template."
-        )

@@ -92,7 +92,7 @@ def conform(actual: Any, expected: Any) -> Any:
     loose = min(array.ndim, wanted.ndim) < 2 and array.squeeze().shape == wanted.squeeze().shape
     if array.shape != wanted.shape and not loose:
         transposed = wanted.ndim == 2 and array.shape == wanted.shape[::-1]
-        raise refuse(" Is it transposed?" if transposed else "")
+        raise refuse(" That is the transposed shape." if transposed else "")
     return array.reshape(wanted.shape)
 
 
@@ -123,7 +123,7 @@ def _part(place: int, step: Any, *arguments: Any) -> Any:
     try:
         return step(*arguments)
     except Mismatch as mismatch:
-        text = f"Value {place + 1}: {mismatch.observation}"
+        text = f"Item {place + 1} of the result is wrong. {mismatch.observation}"
         raise Mismatch(mismatch.verdict, text) from None
 
 

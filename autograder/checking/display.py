@@ -32,7 +32,7 @@ def headline(attempt: Attempt, passed: list[bool]) -> str:
     if attempt.finding(0).verdict == Verdict.NOT_ANSWERED:
         return f"{test.name}: not answered yet"
     if test.form_only and all(passed):
-        return f"{test.name}: the form is right. Whether the answer is right is checked in marking"
+        return f"{test.name}: the form is right. Only marking will tell whether the answer is"
     if test.form_only:
         return f"{test.name}: the form is not right yet"
     if isinstance(test, DerivationTest):
@@ -40,7 +40,7 @@ def headline(attempt: Attempt, passed: list[bool]) -> str:
     return f"{test.name}: {sum(passed)} of {len(passed)} checks passed"
 
 
-def report(attempt: Attempt, passed: list[bool]) -> Text:
+def report(attempt: Attempt, passed: list[bool], failing_helpers: list[str]) -> Text:
     """Say what passed, what was returned and expected, and what to think about."""
     test, lines = attempt.test, [headline(attempt, passed)]
     failure = attempt.first_failure
@@ -53,8 +53,8 @@ def report(attempt: Attempt, passed: list[bool]) -> Text:
         if not finding.steps:
             return Text("\n".join(lines))
         note = _escaped(failure.observation) if failure else ""
-        rows = "\n".join(_row(number, step) for number, step in enumerate(finding.steps, 1))
-        table = f"| Line | Step | By | Verdict |\n|--:|:--|:--|:--|\n{rows}"
+        rows = "\n".join(_row(number, step) for number, step in enumerate(finding.steps))
+        table = f"| Step | Expression | By | Verdict |\n|--:|:--|:--|:--|\n{rows}"
         markdown = f"**{_escaped(lines[0])}.** {note}\n\n{table}"
         return Typeset("\n".join([*lines, *map(_line, finding.steps)]), markdown)
     for case, finding, ok in zip(test.cases, attempt.findings, passed, strict=True):
@@ -65,8 +65,10 @@ def report(attempt: Attempt, passed: list[bool]) -> Text:
     mistake = next(attempt.mistakes(), None)
     if mistake is not None:
         lines.append(f"Hint: {test.hints[mistake]}")
+    if failure and failing_helpers:
+        lines.append(f"It calls {' and '.join(failing_helpers)}: get that to pass first.")
     if failure:
-        names = ", ".join(test.parameters) + ("," if len(test.parameters) == 1 else "")
+        names = ", ".join(test.parameters) if test.parameters[1:] else f"[{test.parameters[0]}]"
         lines.append(f'To try the first failure yourself: {names} = grader.inputs("{test.name}")')
     return Text("\n".join(lines))
 
@@ -86,10 +88,10 @@ def _row(number: int, step: Step) -> str:
     if step.latex:
         # A bare bar would end the table's cell.
         latex = step.latex.replace("|", r"\vert ")
-        shown = f"${'=' if number > 1 else ''} {latex}$".replace("$ ", "$")
+        shown = f"${'=' if number else ''} {latex}$".replace("$ ", "$")
     else:
         place = len(step.text) if step.column is None else step.column
         before, after = _escaped(step.text[:place]), _escaped(step.text[place:])
         shown = f"<code>{before} <mark>▸{after}</mark></code>"
     verdict = "✓" if step.diagnosis == Diagnosis.VALID else f"**✗** {_escaped(step.message)}"
-    return f"| {number} | {shown} | {_escaped(step.fact)} | {verdict} |"
+    return f"| {number or 'Start'} | {shown} | {_escaped(step.fact)} | {verdict} |"

@@ -1,6 +1,8 @@
 """The `grader` object of a student's notebook."""
 
+import io
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from typing import Any
 
 from .display import Text, headline, report
@@ -34,22 +36,30 @@ class Grader:
             outcomes = [Outcome(failure=Verdict.NOT_ANSWERED)] * len(outcomes)
         return Attempt(test, outcomes)
 
+    def _quiet_attempt(self, name: str) -> Attempt:
+        with redirect_stdout(io.StringIO()):
+            return self._attempt(name)
+
     def check(self, name: str) -> Text:
         """Check one answer."""
         attempt = self._attempt(name)
-        return report(attempt, self._otter(attempt))
+        called = getattr(getattr(self._names.get(name), "__code__", None), "co_names", ())
+        helpers = [other for other in self._tests if other in called and other != name]
+        failing = [other for other in helpers if self._quiet_attempt(other).first_failure]
+        return report(attempt, self._otter(attempt), failing)
 
     def check_all(self) -> Text:
         """Check every answer, in a line each."""
         lines = []
-        for attempt in map(self._attempt, self._tests):
+        for attempt in map(self._quiet_attempt, self._tests):
             passed = self._otter(attempt)
-            lines.append(f"{'✓' if all(passed) else '✗'} {headline(attempt, passed)}")
+            sign = "✗" if not all(passed) else "•" if attempt.test.form_only else "✓"
+            lines.append(f"{sign} {headline(attempt, passed)}")
         return Text("\n".join(lines))
 
     def inputs(self, name: str) -> tuple[Any, ...]:
         """Return the arguments of the first check that a function fails, or else of its first."""
-        attempt = self._attempt(name)
+        attempt = self._quiet_attempt(name)
         failure = attempt.first_failure
         return tuple(revive(((failure and failure.draw) or attempt.test.draws[0]).arguments))
 
@@ -57,7 +67,7 @@ class Grader:
         """Decorate a function that draws: it runs at once, if the answers it needs are written."""
 
         def draw(function: Callable[[], object]) -> None:
-            failures = {name: self._attempt(name).first_failure for name in needs}
+            failures = {name: self._quiet_attempt(name).first_failure for name in needs}
             wrong = {name: failure.verdict for name, failure in failures.items() if failure}
             blank = [name for name, verdict in wrong.items() if verdict == Verdict.NOT_ANSWERED]
             if blank:

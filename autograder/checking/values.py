@@ -51,7 +51,7 @@ def plain(value: object) -> Any:
     try:
         return _Reducer().reduce(value, MAX_DEPTH)
     except OverflowError:
-        return Opaque(f"a value past the limit of {MAX_ITEMS:,} items or {MAX_DEPTH} levels")
+        return Opaque("a value past the limit of size or nesting")
 
 
 class _Reducer:
@@ -67,13 +67,19 @@ class _Reducer:
         self.spend(len(value) if isinstance(value, str) else 1)
         if depth < 0:
             raise OverflowError
-        if value is None or type(value) in (bool, float, str, Opaque, Table):
+        if value is None or type(value) in (bool, float, str, Opaque):
             return value
+        if isinstance(value, Table):
+            return dataclasses.replace(value, data=self.reduce(value.data, depth - 1))
         if value is ...:
             return BLANK
         if type(value) is int:
             return value if abs(value) < 2**53 else float(value)
-        if isinstance(value, type) or callable(value):
+        if type(value) is np.ndarray:
+            return self.array(value, depth)
+        if type(value) in (list, tuple):
+            return [self.reduce(item, depth - 1) for item in value]
+        if callable(value):
             return Opaque("a function")
         pandas = sys.modules.get("pandas")
         if pandas and isinstance(value, pandas.Series | pandas.DataFrame):

@@ -27,9 +27,9 @@ class Settings(Record):
     def _place_the_deadline(self) -> Self:
         if self.late and not self.deadline:
             raise ValueError("[late] needs a deadline, such as deadline = 2027-01-18T09:00:00")
+        if self.deadline and not self.timezone:  # even with an offset: Moodle's times have none
+            raise ValueError('the deadline needs a zone, such as timezone = "Europe/London"')
         if self.deadline and not self.deadline.tzinfo:
-            if not self.timezone:
-                raise ValueError('the deadline needs a zone, such as timezone = "Europe/London"')
             self.deadline = self.deadline.replace(tzinfo=self.timezone)
         return self
 

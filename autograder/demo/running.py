@@ -13,6 +13,7 @@ from autograder.demo.simulation import simulate
 from autograder.errors import SeminarError
 
 STUDENTS = 60
+UNSAVED = 17
 _OURS = ("course", "submissions", "feedback", "grades.csv", "report.html", "roster.csv")
 
 
@@ -30,7 +31,8 @@ def lay_out(name: str, out: Path) -> tuple[Course, Path, Path]:
     tests, roster = tests_cell(handout), ["student,name,group"]
     for number, student in enumerate(simulate(handout, STUDENTS), 1):
         path = out / "submissions" / f"s{number:03}.ipynb"
-        files.write(path, notebook(handout, tests, student.answers))
+        # As in any class, one student hands in an unsaved copy.
+        files.write(path, notebook(handout, tests, {} if number == UNSAVED else student.answers))
         roster.append(f"{path.stem},Simulated student {number},Group {'ABCD'[number % 4]}")
     files.write(out / "roster.csv", "\n".join(roster) + "\n")
     return course, out / "submissions", out / "roster.csv"

@@ -64,7 +64,8 @@ def function_answer(
     """Write `method` as an answer. `given` holds the references whose answers it may call."""
     code = source.standalone(method, given, "ANSWER")
     for helper in re.findall(r"^def (?!ANSWER)(\w+)", code, re.MULTILINE):
-        code = re.sub(rf"(?<![.\w]){helper}(?=\()", f"{question.name}_{helper}", code)
+        private = f"raw_{helper}" if helper == question.name else f"{helper}_for_{question.name}"
+        code = re.sub(rf"(?<![.\w]){helper}(?=\()", private, code)
     tree = ast.parse(code.replace("ANSWER", question.name))
     for node in tree.body:
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node):

@@ -1,6 +1,7 @@
 """Dask's `distributed`, as one more pool of workers."""
 
 import ipaddress
+import logging
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor
 from contextlib import contextmanager
@@ -32,6 +33,7 @@ def cluster_pool(address: str) -> Iterator[tuple[Executor, int]]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise SeminarError("--scheduler needs Dask. Install Seminar's `cluster` extra.") from None
+    logging.getLogger("distributed.client").disabled = True  # one line below says what failed
     try:
         client = Client(address, set_as_default=False)
     except (OSError, RuntimeError, TypeError, ValueError) as error:

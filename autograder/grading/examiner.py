@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any, Self
 
-from autograder.checking.judging import Attempt, Case, Outcome
+from autograder.checking.judging import Attempt, Case, FunctionTest, Outcome
 from autograder.errors import SeminarError
 from autograder.grading.exam import Exam, Item
 from autograder.grading.scoring import Scorer
@@ -93,6 +93,9 @@ class Examiner:
     def _ask_the_reference(self, name: str, arguments: list[Any]) -> tuple[Outcome, float]:
         """Run the reference on a student's arguments, in a sandbox of its own that limits them."""
         before = self._reference.spent
+        # The student's own version may take further options.
+        (test,) = (item.hidden for item in self.exam.items if item.name == name)
+        arguments = arguments[: len(test.parameters) if isinstance(test, FunctionTest) else None]
         (outcome,) = self._reference.call(name, [packed(arguments)], hidden=True)
         self._reference.forgive()
         return outcome, self._reference.spent - before

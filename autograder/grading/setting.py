@@ -43,7 +43,7 @@ def set_exam(handout: Handout, seed: str, issued: Sequence[Issued] = ()) -> Exam
         limits=handout.assignment.settings.limits.model_dump(),
         setup=handout.texts("setup")[0],
         cells=[*handout.texts("code"), *starters],
-        prose=prose_lines(handout.texts("markdown")),
+        prose=prose_lines([*handout.texts("markdown"), stamps.assignment(handout.assignment.name)]),
         personal={one.token: dict(_keys(handout, one)) for one in issued},
     )
 

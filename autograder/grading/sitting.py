@@ -1,6 +1,5 @@
 """One student's answers, tried in every fair way, and the marks that follow."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,13 +9,15 @@ from autograder.checking.verdicts import Verdict
 from autograder.errors import SeminarError
 from autograder.grading import feedback
 from autograder.grading.exam import Item
+from autograder.grading.mishaps import Mishaps
 from autograder.grading.scoring import Scored, Scorer
-from autograder.records import Accident, Mark, Result
+from autograder.records import Mark, Result
 from autograder.sandbox.process import SandboxError
-from autograder.sandbox.session import Failure, Session, packed
+from autograder.sandbox.session import Session, packed
 from autograder.submission.choosing import Work
 
 MAX_ACCIDENTS = 20
+MAX_REORDERINGS = 2
 MAX_ANSWER = 20_000
 
 
@@ -48,7 +49,11 @@ class Sitting:
     faults: dict[str, str] = field(default_factory=dict)
 
     def result(self) -> Result:
+        self._mishaps = Mishaps(self.work, self.session)
         self.session.read_through()
+        for _ in range(MAX_REORDERINGS):
+            self.work.program.extend(self._mishaps.too_early())
+            self.session.read_through()
         self.faults |= {item.name: our_fault(item.fault) for item in self.items if item.fault}
         answered = [item for item in self.items if item.name in self.session.defined]
         typed = [item for item in answered if item.kind != "function"]
@@ -63,10 +68,11 @@ class Sitting:
         self._try_earlier_moments({item.name: [] for item in functions})
         self._follow_through(functions)
         marks = {item.name: self._mark(item) for item in self.items}
-        lacking = {name for item in self.items for name in self._missing_packages(item.name)}
+        unknown = [name for name, mark in marks.items() if mark.score is None]
+        lacking = {p for n in unknown for p in self._mishaps.missing_packages(n, self._calls(n))}
         return Result(
             marks=marks,
-            accidents=list(self._accidents())[:MAX_ACCIDENTS],
+            accidents=list(self._mishaps.accidents())[:MAX_ACCIDENTS],
             missing_packages=sorted(lacking),
             provisional=bool(self.faults),
         )
@@ -149,7 +155,7 @@ class Sitting:
             elif name in self.runs:
                 self._describe(item, mark)
             else:
-                mark.score, (mark.verdict, mark.observation) = 0, self._absence(item)
+                mark.score, (mark.verdict, mark.observation) = 0, self._mishaps.absence(item)
             feedback.add_key(mark, item)
         if name in self.faults:
             return Mark(answer=mark.answer, attention=self.faults[name])
@@ -171,74 +177,33 @@ class Sitting:
                 )
                 if feedback.add_example(mark, test, outcomes):
                     break
+            reach, defined = self.work.program.reach(item.name), self.session.defined
+            blank = [i.name for i in self.items if i.name in reach and i.name not in defined]
+            if blank and item.kind == "function":
+                mark.observation = f"It calls {' and '.join(blank)}, which has no answer."
         errors = (outcome.error for outcome in best.scored.attempt.outcomes)
         if any(error.startswith("PermissionError") for error in errors):
-            mark.attention = "The answer does something that the sandbox forbids. Read it."
+            mark.attention = "The answer tries to reach a file that is not its own. Read it."
 
     def _answer(self, name: str) -> str:
         program = self.work.program
         value = self._typed[name].value if name in self._typed else None
         if isinstance(value, str | int | float):
             return str(value).strip()
-        places = [self.session.defined[name]] if name in self.session.defined else []
-        return "".join(program.statements[p].source for p in places or program.attempts(name)[-1:])
+        if name not in self.session.defined:
+            return "".join(program.statements[p].source for p in program.attempts(name)[-1:])
+        # A slip may lie in a helper of the student's own, so those are shown too.
+        others = program.reach(name) - {item.name for item in self.items}
+        helpers = [
+            program.statements[p].source for o in sorted(others) for p in program.attempts(o)[-1:]
+        ]
+        own = program.statements[self.session.defined[name]].source
+        return "\n\n".join([own, *(source for source in helpers if source.startswith("def "))])
 
-    def _failures(self, names: set[str]) -> list[tuple[int, Failure]]:
-        """Return what went wrong in the statements that give these names, with their cells."""
-        places = {place for name in names for place in self.work.program.binders.get(name, [])}
-        found = ((place, self._failure(place)) for place in sorted(places))
-        return [(self.work.program.statements[p].cell, failure) for p, failure in found if failure]
-
-    def _failure(self, place: int) -> Failure | None:
-        error = self.work.program.statements[place].error
-        return Failure(None, Verdict.ERROR, error) if error else self.session.failures.get(place)
-
-    def _missing_packages(self, name: str) -> list[str]:
-        """Return the packages for lack of which an answer failed."""
-        if self._is_right(name):
-            return []
-        calls = [o for run in self.runs.get(name, []) for o in run.scored.attempt.outcomes]
-        failures = [failure for _, failure in self._failures(self.work.program.reach(name))]
-        unbound = any(outcome.error.startswith("NameError") for outcome in [*calls, *failures])
-        if unbound or name not in self.runs:
-            calls += failures
-        return sorted({o.missing for o in calls if isinstance(o, Failure) and o.missing})
+    def _calls(self, name: str) -> list[Outcome]:
+        return [o for run in self.runs.get(name, []) for o in run.scored.attempt.outcomes]
 
     def _doubt(self, item: Item) -> str:
-        """Say why a failure may not be the student's own, or return ""."""
-        name = item.name
-        if missing := self._missing_packages(name):
-            return (
-                f"The answer needs {', '.join(missing)}, which the grader lacks. Install it and "
-                "grade again or, if it is the student's own file, ask for it."
-            )
-        for cell, failure in self._failures(self.work.program.reach(name)):
-            if failure.failure != Verdict.ERROR:
-                return (
-                    f"The answer depends on cell {cell}, which was stopped ({failure.failure}). "
-                    "Mark it by hand, or raise [limits] in assignment.toml and grade again."
-                )
-        if name in self.session.defined and not item.hidden:
+        if item.name in self.session.defined and not item.hidden:
             return "This notebook's parameters are not the ones on record. Mark it by hand."
-        stranded = rf"^(def {name}\(|{name} *= *(?!\.\.\.))"
-        if name not in self.session.defined and re.search(stranded, self.work.notebook.prose, re.M):
-            return "The answer seems to be in a Markdown cell, which never runs. Mark it by hand."
-        return ""
-
-    def _absence(self, item: Item) -> tuple[Verdict, str]:
-        """Say why a question has no answer to try."""
-        for cell, failure in self._failures({item.name})[-1:]:
-            return Verdict.ERROR, f"Cell {cell} failed before giving an answer. {failure.error}"
-        if item.kind == "function" and self.work.program.attempts(item.name):
-            return Verdict.WRONG_SHAPE, f"{item.name} was never made a function. Use def."
-        return Verdict.NOT_ANSWERED, ""
-
-    def _accidents(self) -> Iterator[Accident]:
-        told = set()
-        for place, statement in enumerate(self.work.program.statements):
-            failure = self._failure(place)
-            # One slip in a cell often fails the lines after it too, and only the first is news.
-            if failure and statement.cell and (statement.cell, failure.failure) not in told:
-                told.add((statement.cell, failure.failure))
-                line = statement.source.strip().partition("\n")[0][:200]
-                yield Accident(cell=statement.cell, code=line, message=failure.error)
+        return self._mishaps.doubt(item.name, self._calls(item.name))

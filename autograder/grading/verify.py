@@ -1,9 +1,12 @@
 """Test the tests."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from autograder.build.handout import Handout, render
-from autograder.build.notebooks import notebook, refuse_pasted_solutions, solutions
+from autograder.build.notebooks import notebook, solutions
+from autograder.build.proofreading import proofread
 from autograder.checking.derivation import audit
 from autograder.checking.verdicts import Verdict
 from autograder.course import Course, Derivation, Function, Number, Question
@@ -15,11 +18,13 @@ from autograder.grading.classroom import for_own_code
 from autograder.grading.setting import set_exam
 from autograder.records import Mark
 
+_PICTURE = re.compile(r"\A@grader\.picture.*\n((?s:.*))")
+
 
 def verify(course: Course, name: str, seeds: int) -> list[str]:
     """Return every problem with an assignment, each with its place and its remedy."""
     handout = render(course.load(name))
-    refuse_pasted_solutions(handout)
+    proofread(handout)
     tried = [f"verify-{number}" for number in range(seeds)]
     with located():
         problems = [line for question in handout.questions for line in _problems(question, tried)]
@@ -28,14 +33,18 @@ def verify(course: Course, name: str, seeds: int) -> list[str]:
 
 def _rehearsed(handout: Handout, seed: str) -> Iterator[str]:
     """Grade the worked notebook and the blank one by the real route."""
-    editions = [solutions(handout), {}]
-    jobs = [({"copy.ipynb": notebook(handout, "", answers).encode()}, "") for answers in editions]
+    # Marking never draws, so here each picture is made a plain call.
+    blocks = [replace(b, text=_PICTURE.sub(r"\1\ndraw()", b.text)) for b in handout.blocks]
+    editions = [notebook(replace(handout, blocks=blocks), "", solutions(handout))]
+    editions.append(notebook(handout, "", {}))
+    jobs = [({"copy.ipynb": edition.encode()}, "") for edition in editions]
     means = for_own_code()
     terms = workers.terms(set_exam(handout, seed), means.isolation, [])
     batches = workers.mark_all(means.pool(1), terms, range(2), jobs.__getitem__)
     results = dict(pair for batch in batches for pair in batch)
     for accident in results[0].accidents:
-        yield f"The worked notebook fails at `{accident.code}` ({accident.message}). Correct it."
+        what = "a picture" if accident.code == "draw()" else f"`{accident.code}`"
+        yield f"Cell {accident.cell} of the worked notebook fails at {what}: {accident.message}."
     yield from results[0].attention
     for question in handout.questions:
         worked, blank = (results[edition].marks.get(question.name, Mark()) for edition in (0, 1))

@@ -3,6 +3,7 @@
 The student's code can change all of this. The grader trusts nothing that it sends.
 """
 
+import builtins
 import inspect
 import marshal
 import os
@@ -10,6 +11,7 @@ import pickle
 import random
 import sys
 from collections.abc import Callable
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from numpy.random import seed as seed_numpy
 from autograder.checking.values import dumps, plain, revive
 
 _seed_python, _load, _unpickle, _exit = random.seed, marshal.loads, pickle.loads, os._exit
+_stand_ins: dict[str, Callable[..., Any]] = {}
 
 
 class Child:
@@ -56,6 +59,7 @@ class Child:
 
     def begin(self, folder: str, kinds: dict[str, str]) -> None:
         self._kinds = kinds
+        vars(builtins)["_stand_ins"] = _stand_ins
         os.chdir(folder)
         sys.path[:0] = ["", folder]
         _seed()
@@ -95,10 +99,15 @@ class Child:
             for other, answer in self._answers.items()
             if callable(answer) and (other == name or not callable(names.get(other)))
         }
+        swapped: dict[FunctionType, CodeType] = {}
         for helper in helpers:
-            own, stand_in = self._answers.get(helper), self._stand_in(helper)
-            aliases = [alias for alias, value in names.items() if own and value is own]
-            changes |= dict.fromkeys([helper, *aliases], stand_in)
+            own = self._answers.get(helper)
+            changes[helper] = _stand_ins[helper] = self._stand_in(helper, own)
+            # New code in the old function reaches aliases, default arguments and closures too.
+            shared = any(own is other for other in (*swapped, self._answers.get(name)))
+            if isinstance(own, FunctionType) and not own.__closure__ and not shared:
+                swapped[own] = own.__code__
+                own.__code__ = eval(f"lambda *a, **k: _stand_ins[{helper!r}](*a, **k)").__code__
         kept = {changed: names[changed] for changed in changes if changed in names}
         names.update(changes)
         _seed()
@@ -110,19 +119,21 @@ class Child:
         for changed in changes:
             names.pop(changed, None)
         names.update(kept)
+        for function, code in swapped.items():
+            function.__code__ = code
 
-    def _stand_in(self, helper: str) -> Callable[..., Any]:
+    def _stand_in(self, helper: str, own: Any) -> Callable[..., Any]:
+        signature = inspect.signature(own) if isinstance(own, FunctionType) else None
+
         def ask(*arguments: Any, **options: Any) -> Any:
-            if options and helper in self._answers:  # the student's names may not be ours
-                bound = inspect.signature(self._answers[helper]).bind(*arguments, **options)
-                arguments, options = bound.args, {}
-            arrays = [
-                np.asarray(a) if isinstance(a, list) else a for a in (*arguments, *options.values())
-            ]
-            self._send("ask", helper, plain(arrays))
+            if options and signature:  # the student's names may not be ours
+                arguments, options = signature.bind(*arguments, **options).args, {}
+            given = (*arguments, *options.values())
+            self._send("ask", helper, plain([np.array(a) if type(a) is list else a for a in given]))
             value, error = self._receive()
             if error:
-                raise ValueError(error)
+                kind, _, words = error.partition(": ")
+                raise getattr(builtins, kind, getattr(np.linalg, kind, ValueError))(words or kind)
             return tuple(revive(value)) if isinstance(value, list) else revive(value)
 
         return ask

@@ -49,11 +49,17 @@ class Shell(Anything):
         return []
 
 
+def _remember(value: object) -> None:
+    if value is not None:
+        vars(builtins)["_"] = value
+
+
 def notebook_names() -> dict[str, Any]:
     """Return the namespace in which a notebook runs."""
     main = sys.modules["__main__"] = ModuleType("__main__")
     shell, nothing = Shell(vars(main)), Anything()
     vars(builtins).update(get_ipython=lambda: shell, display=nothing, grader=nothing)
+    sys.displayhook = _remember
     colab = sys.modules["google.colab"] = ModuleType("google.colab")
     vars(colab).update(drive=nothing, files=nothing, output=nothing, __path__=[])
     vars(sys.modules.setdefault("google", ModuleType("google"))).update(colab=colab)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.checking.judging import Outcome
+from autograder.checking.values import plain
 from autograder.checking.verdicts import Verdict
 from autograder.errors import SeminarError
 from autograder.records import Files, Limits, Statement
@@ -23,6 +24,11 @@ _BAD_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG)
 @dataclass(frozen=True)
 class Failure(Outcome):
     missing: str = ""  # the package that it could not import
+
+
+def _stopped(stopped: Stopped, limit: str) -> Failure:
+    timed = stopped.verdict == Verdict.TIMED_OUT
+    return Failure(None, stopped.verdict, f"{stopped} {limit}" if timed else str(stopped))
 
 
 def packed(arguments: Sequence[Any]) -> bytes:
@@ -67,8 +73,6 @@ class Session:
     def read_through(self) -> None:
         """Run the whole notebook, noting its answers and its failures."""
         self._at(len(self.statements))
-        # From here on the child may have seen hidden cases, so its words are not kept.
-        self._read_through = True
 
     def values(self, names: Sequence[str]) -> list[Outcome]:
         return self._each(names, lambda rest: ("values", rest), len(self.statements), "", [])
@@ -88,6 +92,8 @@ class Session:
         """
         if self._seen_hidden and not hidden:
             self.close()
+        # From here on a child may have seen hidden cases, so its account of cells is not kept.
+        self._read_through = True
         position = len(self.statements) if position is None else position
         outcomes = self._each(
             inputs, lambda rest: ("call", name, rest, list(helpers)), position, name, helpers
@@ -115,7 +121,9 @@ class Session:
                     deadline = process.spent + self.limits.call_seconds * share
                     outcomes.append(self._outcome(process, deadline, helpers))
             except Stopped as stopped:
-                outcomes.append(Failure(None, stopped.verdict, str(stopped)))
+                outcomes.append(
+                    _stopped(stopped, f"A call may take {self.limits.call_seconds:g} s.")
+                )
                 self._stopped_calls.add(label)
                 self.close()
         return outcomes
@@ -124,11 +132,11 @@ class Session:
         for _ in range(MAX_HELPER_CALLS):
             match process.receive(deadline):
                 case ["done", value, "", ""]:
-                    return Outcome(value)
+                    return Outcome(plain(value))  # the child may not have kept to the limits
                 case ["done", value, str(error), str(missing)]:
-                    return Failure(value, Verdict.ERROR, error[:500], missing[:100])
+                    return Failure(plain(value), Verdict.ERROR, error[:500], missing[:100])
                 case ["ask", str(helper), list(arguments)] if self.oracle and helper in helpers:
-                    answer, seconds = self.oracle(helper, arguments)
+                    answer, seconds = self.oracle(helper, [*map(plain, arguments)])
                     process.spent += seconds
                     process.send(answer.value, answer.error)
                 case _:
@@ -188,7 +196,9 @@ class Session:
                 if not isinstance(outcome.value, list):
                     raise process.garbled()
             except Stopped as stopped:
-                self.failures[place] = Failure(None, stopped.verdict, str(stopped))
+                self.failures[place] = _stopped(
+                    stopped, f"A cell may take {self.limits.cell_seconds:g} s."
+                )
                 self.close()
                 return
             if not self._read_through:

@@ -1,5 +1,6 @@
 """Decide which of a student's files is the work to grade."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -9,7 +10,7 @@ from autograder.records import Files, Mark
 from autograder.submission.notebook import Notebook
 from autograder.submission.program import ANYTHING, Compiler, Program
 from autograder.submission.unpacking import read_all, unpack
-from autograder.submission.written import written_marks
+from autograder.submission.written import has_prose_below, written_marks
 
 
 class ChoiceNeededError(SeminarError):
@@ -27,6 +28,15 @@ class Work:
     touched: bool  # something has been answered
     beside: Files
     doubts: list[str]
+    prose: Collection[str]  # the handout's own lines
+
+    def in_markdown(self, name: str) -> bool:
+        """Say whether an answer that no code gives may have been typed as Markdown."""
+        starters = (self.program.statements[p].cell for p in self.program.binders.get(name, []))
+        typed = re.search(
+            rf"^\W*(def {name}\(|{name} *= *[^. ])", self.notebook.prose, re.MULTILINE
+        )
+        return bool(typed) or any(has_prose_below(self.notebook, n, self.prose) for n in starters)
 
 
 @dataclass(frozen=True)
@@ -45,9 +55,11 @@ class Reader:
         if choice in found:
             return self._work(choice, found[choice], unpacked, [])
         if not found:
-            names = ", ".join(list(unpacked)[:5]) or "the submission, which is empty"
+            names = ", ".join(list(unpacked)[:5]) or "an empty submission"
             raise SeminarError(
-                problems[0] if problems else f"No notebook is in {names}. Ask for the .ipynb file."
+                problems[0]
+                if problems
+                else f"No notebook was handed in, only {names}. Ask for the .ipynb file."
             )
         works = [
             self._work(path, notebook, unpacked, problems)
@@ -58,7 +70,7 @@ class Reader:
         works = [work for work in works if self._rank(work) == best]
         if not works or not (works[0].touched or self._is_ours(works[0])):
             other = next((nb.assignment for nb in found.values() if nb.assignment), "")
-            cause = f"is the notebook of {other}" if other else "has no answer by any name we know"
+            cause = f"is the notebook of {other}" if other else "defines none of the answers"
             message = f"What was handed in {cause}. Ask for the notebook of {self.assignment}."
             raise ChoiceNeededError(" ".join([*problems, message]), found)
         imported = {name for work in works for s in work.program.statements for name in s.imports}
@@ -66,7 +78,9 @@ class Reader:
         different = {self._content(work): work for work in reversed(works)}
         if len(different) > 1 and works[0].touched:
             paths = sorted(work.path for work in different.values())
-            message = f"There are {len(paths)} different notebooks. Choose one in seminar review."
+            message = (
+                f"There are different notebooks: {', '.join(paths[:5])}. Choose in seminar review."
+            )
             raise ChoiceNeededError(message, paths)
         return works[0]
 
@@ -78,7 +92,7 @@ class Reader:
             mark.answer and not mark.attention for mark in written.values()
         )
         beside = {name: content for name, content in unpacked.items() if name != path}
-        return Work(path, notebook, program, written, touched, beside, doubts)
+        return Work(path, notebook, program, written, touched, beside, doubts, self.prose)
 
     def _rank(self, work: Work) -> tuple[bool, ...]:
         """Put answers before blanks, and a notebook before its export or its helper modules."""

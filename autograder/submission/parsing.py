@@ -23,17 +23,20 @@ def pieces(source: str) -> list[Piece]:
     """Return each statement's text, with its syntax tree or with the reason that it has none."""
     with suppress(*UNPARSABLE):
         return _parsed(source)
-    source = _BARE_MAGIC.sub("%", _WRAPPERS.sub("", source))
-    with suppress(*UNPARSABLE):
-        return _parsed(textwrap.dedent(source))
+    source = textwrap.dedent(_BARE_MAGIC.sub("%", _WRAPPERS.sub("", source)))
+    for attempt in (str, _without_magics):
+        with suppress(*UNPARSABLE):
+            return _parsed(attempt(source))
+    return list(_salvaged(source))
+
+
+def _without_magics(source: str) -> str:
     if len(source) < _MAX_MAGIC_CELL and re.search(r"[%!?]|^(\s|>>>)", source):
         from IPython.core.inputtransformer2 import TransformerManager
 
         with suppress(Exception):  # whatever IPython cannot translate is salvaged as it stands
-            source = TransformerManager().transform_cell(source)
-    with suppress(*UNPARSABLE):
-        return _parsed(source)
-    return list(_salvaged(source))
+            return str(TransformerManager().transform_cell(source))
+    return source
 
 
 def _parsed(source: str) -> list[Piece]:
@@ -68,4 +71,6 @@ def _next_statement(blocks: list[str], start: int) -> tuple[list[Piece], int]:
             errors.append(error)
             if not re.search("never closed|triple-quoted|unexpected EOF", str(error)):
                 break
+    with suppress(*UNPARSABLE):
+        return _parsed(_without_magics(blocks[start])), start + 1
     return [(blocks[start].strip("\n"), errors[0])], start + 1

@@ -7,7 +7,7 @@ import marshal
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 from types import CodeType
@@ -28,12 +28,16 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class Program:
-    def __init__(self, statements: Sequence[Statement]) -> None:
-        self.statements = statements
+    def __init__(self, statements: Iterable[Statement]) -> None:
+        self.statements: list[Statement] = []
         self.binders: dict[str, list[int]] = defaultdict(list)
-        for place, statement in enumerate(statements):
+        self.extend(statements)
+
+    def extend(self, statements: Iterable[Statement]) -> None:
+        for statement in statements:
             for name in statement.binds:
-                self.binders[name].append(place)
+                self.binders[name].append(len(self.statements))
+            self.statements.append(statement)
 
     def attempts(self, name: str) -> list[int]:
         """Return the places at which the student gave this name something of their own."""
@@ -114,7 +118,10 @@ class Compiler:
         try:
             # Annotations are left unevaluated, so a name that only they use cannot lose an answer.
             flags = __future__.annotations.compiler_flag
-            code = compile(ast.Module([node], []), "<cell>", "exec", flags, dont_inherit=True)
+            # A bare expression is displayed, which leaves its value in `_`.
+            shown = isinstance(node, ast.Expr)
+            tree = ast.Interactive([node]) if shown else ast.Module([node], [])
+            code = compile(tree, "<cell>", "single" if shown else "exec", flags, dont_inherit=True)
             marshalled, binds = marshal.dumps(code), frozenset(_bound(node))
         except UNPARSABLE as error:
             return _broken(text, error)
@@ -137,8 +144,10 @@ class Compiler:
 def _broken(text: str, error: Exception) -> Statement:
     meant = re.findall(r"^(?:def +(\w+)|(\w+) *=)", text, re.MULTILINE)
     cause = getattr(error, "msg", None) or "this is too deeply nested to read"
-    if line := (getattr(error, "text", None) or "").strip():
-        cause += f", in: {line[:200]}"
+    cause = re.sub(r" \(detected at line \d+\)| on line \d+", "", cause).rstrip(".")
+    line = (getattr(error, "text", None) or "").strip()
+    if line and not text.startswith(line):
+        cause += f" (at: {line[:200]})"
     return Statement(
         text, frozenset(map("".join, meant)), error=f"SyntaxError: {cause}", inert=True
     )

@@ -38,7 +38,10 @@ def written_marks(
         if answers or not cell.source.strip():
             continue
         new = _new_prose(cell.source, ours) if cell.kind == "markdown" else ""
-        if new and above and new == cell.source.strip() and not _is_ours(cell):
+        if above and cell.kind == "code" and not _is_ours(cell):
+            strays.append(cell.source)  # an editor's new cell is a code cell
+            above = []
+        elif new and above and new == cell.source.strip() and not _is_ours(cell):
             above[-1] = f"{above[-1]}\n\n{new}".strip()  # an answer that runs on into a new cell
         else:
             above = []
@@ -47,6 +50,16 @@ def written_marks(
             if new and (prompt or not _is_ours(cell)):
                 strays.append(new)
     return {name: _mark(texts, "\n\n".join(strays)) for name, texts in found.items()}
+
+
+def has_prose_below(notebook: Notebook, cell: int, ours: Collection[str]) -> bool:
+    """Say whether the student has put Markdown of their own just below a cell, counted from 1."""
+    return any(
+        below.kind == "markdown"
+        and not _is_ours(below)
+        and _new_prose(below.source, ours) == below.source.strip() != ""
+        for below in notebook.cells[cell : cell + 2]
+    )
 
 
 def _is_ours(cell: Cell) -> bool:

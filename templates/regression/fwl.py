@@ -5,7 +5,6 @@ from numpy.random import Generator
 
 from autograder.course import Arguments, Derivation, Function, Theorem, Written
 from reference.arrays import Matrix, Vector
-from reference.least_squares import ols
 from reference.partialling_out import fwl, fwl_se, residualise
 from templates.draws import design, response, size, with_ones
 
@@ -42,13 +41,13 @@ def correlated_controls(rng: Generator) -> Arguments:
 @residual.mistake
 def keeps_the_fitted_part(X1: Matrix, v: Vector) -> Vector:
     """Is that the part of v that the controls explain, or the part that they leave?"""
-    return X1 @ ols(X1, v)
+    return X1 @ np.linalg.solve(X1.T @ X1, X1.T @ v)
 
 
 @residual.mistake
 def subtracts_backwards(X1: Matrix, v: Vector) -> Vector:
     """When an observation lies above its fitted value, what sign should its residual have?"""
-    return -residualise(X1, v)
+    return X1 @ np.linalg.solve(X1.T @ X1, X1.T @ v) - v
 
 
 @residual.mistake
@@ -63,6 +62,12 @@ def removes_one_control_at_a_time(X1: Matrix, v: Vector) -> Vector:
     for column in X1.T:
         v = v - column * (column @ v) / (column @ column)
     return v
+
+
+@residual.mistake
+def subtracts_from_one(X1: Matrix, v: Vector) -> object:
+    """In NumPy, is 1 minus a matrix the same as the identity minus that matrix?"""
+    return (1 - X1 @ np.linalg.inv(X1.T @ X1) @ X1.T) @ v
 
 
 @residual.alternative
@@ -156,13 +161,17 @@ def no_controls(rng: Generator) -> Arguments:
 @standard_error.mistake
 def forgets_the_controls(x_tilde: Vector, y_tilde: Vector, k1: int) -> float:
     """Did the columns that you partialled out cost any degrees of freedom?"""
-    return fwl_se(x_tilde, y_tilde, 0)
+    b = x_tilde @ y_tilde / (x_tilde @ x_tilde)
+    sigma2 = np.sum((y_tilde - b * x_tilde) ** 2) / (len(y_tilde) - 1)
+    return float(np.sqrt(sigma2 / (x_tilde @ x_tilde)))
 
 
 @standard_error.mistake
 def counts_a_simple_regression(x_tilde: Vector, y_tilde: Vector, k1: int) -> float:
     """Does the full regression always fit just an intercept and a slope?"""
-    return fwl_se(x_tilde, y_tilde, 1)
+    b = x_tilde @ y_tilde / (x_tilde @ x_tilde)
+    sigma2 = np.sum((y_tilde - b * x_tilde) ** 2) / (len(y_tilde) - 2)
+    return float(np.sqrt(sigma2 / (x_tilde @ x_tilde)))
 
 
 @standard_error.mistake
@@ -188,9 +197,9 @@ proof = Derivation(
     Theorem(
         symbols={
             "y": "n x 1",
-            "X1": "n x k",
+            "X1": "n x k1",
             "x2": "n x 1",
-            "b1": "k x 1",
+            "b1": "k1 x 1",
             "b2": "scalar",
             "r": "n x 1",
             "M": "n x n",

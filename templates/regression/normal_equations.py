@@ -36,19 +36,19 @@ def one_coefficient(rng: Generator) -> Arguments:
 @gradient.mistake
 def points_downhill(X: Matrix, y: Vector, b: Vector) -> Vector:
     """Take a small step along your vector. Should RSS go up or down, and does it?"""
-    return -rss_gradient(X, y, b)
+    return 2 * X.T @ (y - X @ b)
 
 
 @gradient.mistake
 def drops_the_two(X: Matrix, y: Vector, b: Vector) -> Vector:
     """The direction is right. What does differentiating a square bring down?"""
-    return rss_gradient(X, y, b) / 2
+    return X.T @ (X @ b - y)
 
 
 @gradient.mistake
 def averages_the_loss(X: Matrix, y: Vector, b: Vector) -> Vector:
     """Is this loss a sum over the observations, or a mean?"""
-    return rss_gradient(X, y, b) / len(y)
+    return -2 * X.T @ (y - X @ b) / len(y)
 
 
 @gradient.alternative
@@ -111,6 +111,12 @@ def jitters_the_diagonal(X: Matrix, y: Vector) -> Vector:
     return np.linalg.solve(X.T @ X + 1e-8 * np.eye(X.shape[1]), X.T @ y)
 
 
+@fit.mistake
+def returns_all_of_lstsq(X: Matrix, y: Vector) -> object:
+    """That routine returns several things. Which one of them holds the coefficients?"""
+    return np.linalg.lstsq(X, y, rcond=None)
+
+
 @fit.alternative
 def explicit_inverse(X: Matrix, y: Vector) -> Vector:
     return np.linalg.inv(X.T @ X) @ X.T @ y
@@ -158,13 +164,19 @@ def assumes_orthonormal_columns(X: Matrix) -> Matrix:
 @projection.mistake
 def makes_residuals(X: Matrix) -> Matrix:
     """Apply your matrix to a column of X. What should come out, and what does?"""
-    return np.eye(len(X)) - hat_matrix(X)
+    return np.eye(len(X)) - X @ np.linalg.inv(X.T @ X) @ X.T
 
 
 @projection.mistake
 def stops_at_the_coefficients(X: Matrix) -> Matrix:
     """Your matrix turns y into coefficients. What turns coefficients into fitted values?"""
     return np.linalg.pinv(X)
+
+
+@projection.mistake
+def takes_reciprocals(X: Matrix) -> object:
+    """Is the inverse of a matrix the same as the reciprocal of each of its entries?"""
+    return X @ (1 / (X.T @ X)) @ X.T
 
 
 @projection.alternative

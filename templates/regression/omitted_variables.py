@@ -50,7 +50,7 @@ def as_many_omitted(rng: Generator) -> Arguments:
 @delta.mistake
 def reverses_the_regression(X1: Matrix, X2: Matrix) -> Matrix:
     """In the auxiliary regression, which columns are the outcome and which the predictors?"""
-    return auxiliary(X2, X1)
+    return np.linalg.inv(X2.T @ X2) @ X2.T @ X1
 
 
 @delta.mistake
@@ -121,7 +121,7 @@ def opposite_signs(rng: Generator) -> Arguments:
 @bias.mistake
 def subtracts_the_wrong_way(X1: Matrix, X2: Matrix, beta2: Vector) -> Vector:
     """Which regression's coefficients are being subtracted from which?"""
-    return -omitted_bias(X1, X2, beta2)
+    return -np.linalg.solve(X1.T @ X1, X1.T @ X2) @ beta2
 
 
 @bias.mistake

@@ -84,6 +84,12 @@ def takes_the_median(P: Matrix, ys: Vector) -> object:
     return ys[np.argmax(P.cumsum(axis=1) >= P.sum(axis=1, keepdims=True) / 2, axis=1)]
 
 
+@conditional_mean.mistake
+def broadcasts_along_rows(P: Matrix, ys: Vector) -> object:
+    """NumPy lines a flat array up with a matrix's columns. Is each row divided by its own total?"""
+    return (P / P.sum(axis=1)) @ ys
+
+
 @conditional_mean.alternative
 def row_by_row(P: Matrix, ys: Vector) -> object:
     return [np.average(ys, weights=row) for row in P]
@@ -137,6 +143,12 @@ def uses_absolute_loss(P: Matrix, ys: Vector, f: Vector) -> object:
 def leaves_out_the_noise(P: Matrix, ys: Vector, f: Vector) -> float:
     """Is f being compared with Y itself, or only with Y's conditional mean?"""
     return risk_parts(P, ys, f)[1]
+
+
+@squared_risk.mistake
+def averages_twice(P: Matrix, ys: Vector, f: Vector) -> object:
+    """The probabilities already add up to 1. Does an expectation need any further dividing?"""
+    return np.mean(P * (ys - f[:, None]) ** 2)
 
 
 @squared_risk.alternative

@@ -13,7 +13,7 @@ from tests.running import ROOT
 
 WORKED = ROOT / "solutions/regression.ipynb"
 STARTER = ROOT / "assignments/regression.ipynb"
-SET_UP, PUBLIC_TESTS = "seminar-1", "seminar-2"
+PUBLIC_TESTS, SET_UP = "seminar-1", "seminar-2"
 POINTS = {
     **dict.fromkeys(["cef", "risk", "line_excess_risk", "auxiliary", "omitted_bias"], 1),
     **dict.fromkeys(["wage_bias", "rss_gradient", "hat_matrix", "residualise"], 1),

@@ -757,7 +757,7 @@ def rss_gradient(X, y, b):
 """,
         "ols": """
 def ols(X, y):
-    return optimize.minimize(lambda b: np.sum((y - X @ b) ** 2), np.zeros(X.shape[1])).x
+    return optimize.lsq_linear(X, y).x
 """,
         "hat_matrix": """
 from scipy.linalg import orth
@@ -970,6 +970,7 @@ E[(Y - f)^2]
 = E[(Y - m)^2] + E[(m - f)^2] + 2E[(m - f)(Y - m)] by algebra
 = E[(Y - m)^2] + E[(m - f)^2] + 2E[E[(m - f)(Y - m) | X]] by tower
 = E[(Y - m)^2] + E[(m - f)^2] + 2E[(m - f) E[Y - m | X]] by pull_out
+= E[(Y - m)^2] + E[(m - f)^2] + 2E[(m - f) (E[Y | X] - m)] by pull_out
 = E[(Y - m)^2] + E[(m - f)^2] + 2E[(m - f)(m - m)] by def_m
 = E[(Y - m)^2] + E[(m - f)^2] by algebra
 """,

@@ -108,7 +108,9 @@ class Checker:
         if support is None:
             return Diagnosis.FALSE, "This does not equal the line above, even given all the facts."
         if not support:
-            return Diagnosis.TWO_FACTS, "This is true, but it needs more than one fact. Split it."
+            # A slip in a term that later vanishes is true in this way too.
+            remedy = "Check your algebra and, if the step uses two facts, split it."
+            return Diagnosis.TWO_FACTS, f"This is true, but it needs more than one fact. {remedy}"
         if others:
             return Diagnosis.OTHER_REASON, "This is true, but a step may cite only one fact."
         if reason not in support:
