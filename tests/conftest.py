@@ -1,6 +1,52 @@
-import pytest
+from dataclasses import replace
 
+import pytest
+from hypothesis import settings
+
+from autograder.build.handout import render
+from autograder.course import Course
+from autograder.grading.examiner import Examiner
+from autograder.grading.setting import set_exam
 from tests.running import ROOT, seminar
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that skips")
+    parser.addoption("--thorough", action="store_true", help="run the long tests at full size")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"No test may skip: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def thorough(request):
+    return request.config.getoption("--thorough")
+
+
+@pytest.fixture(scope="session")
+def handout():
+    return render(Course(ROOT).load("regression"))
+
+
+@pytest.fixture(scope="session")
+def exam(handout):
+    """The regression exam, with limits short enough to reach in a test."""
+    limits = {"call_seconds": 1, "cell_seconds": 2, "memory_mb": 256}
+    return replace(set_exam(handout, "a secret"), limits=limits)
+
+
+@pytest.fixture(scope="session")
+def examiner(exam):
+    with Examiner(exam, "landlock") as examiner:
+        yield examiner
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+from autograder.build.notebooks import notebook
+from autograder.demo.simulation import simulate
+
 ROOT = Path(__file__).parent.parent
 SEMINAR = Path(sys.executable).with_name("seminar")
 
@@ -40,10 +43,19 @@ def edit(path, old, new):
 
 def filled(base="solutions/regression.ipynb", first="", last="", **answers):
     """Return a built notebook with some answers replaced, and code added at either end."""
-    notebook = json.loads((ROOT / base).read_text())
-    cells = {cell["id"]: cell for cell in notebook["cells"]}
+    whole = json.loads((ROOT / base).read_text())
+    cells = {cell["id"]: cell for cell in whole["cells"]}
     for name, text in answers.items():
         cells[f"answer-{name}"]["source"] = text
     added = [{"cell_type": "code", "metadata": {}, "source": text} for text in (first, last)]
-    notebook["cells"] = [*added[:1] * bool(first), *notebook["cells"], *added[1:] * bool(last)]
-    return json.dumps(notebook).encode()
+    whole["cells"] = [*added[:1] * bool(first), *whole["cells"], *added[1:] * bool(last)]
+    return json.dumps(whole).encode()
+
+
+def simulated_class(handout, folder, count):
+    """Write a simulated class, and return its students by id."""
+    folder.mkdir()
+    students = {f"s{number:03}": one for number, one in enumerate(simulate(handout, count))}
+    for name, student in students.items():
+        (folder / f"{name}.ipynb").write_text(notebook(handout, "", student.answers))
+    return students

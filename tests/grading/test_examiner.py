@@ -1,0 +1,79 @@
+"""What the accident corpus cannot see from outside."""
+
+from dataclasses import replace
+
+from autograder.checking.verdicts import Verdict
+from autograder.grading.examiner import Examiner
+from tests.running import filled
+
+
+def marked(examiner, **answers):
+    return examiner.mark({"work.ipynb": filled(**answers)})
+
+
+def test_a_question_earns_the_share_of_its_cases(examiner):
+    code = "def ols(X, y):\n    assert X[0, 0] == 1\n    return np.linalg.pinv(X) @ y"
+    mark = marked(examiner, ols=code).marks["ols"]
+    assert [case.passed for case in mark.cases] == [True, False, False, False]
+    assert (mark.score, mark.verdict) == (0.5, Verdict.ERROR)
+
+
+def test_an_example_can_be_pasted_and_run(examiner):
+    code = "def cef(P, ys):\n    return P @ ys"
+    mark, names = marked(examiner, cef=code).marks["cef"], {}
+    *inputs, call = mark.example.code.splitlines()
+    exec("\n".join(["import numpy as np", code, *inputs]), names)
+    assert f"Returned [{eval(call, names)[0]:.4g}" in mark.example.observation
+    assert mark.mistake == "uses_joint_probabilities"
+
+
+def test_no_hidden_case_comes_back_in_the_feedback(exam, examiner):
+    hoarder = (
+        "def rss_gradient(X, y, b):\n"
+        "    open('seen', 'a').write(str(y.tolist()))\n"
+        "    np.seen = getattr(np, 'seen', '') + str(y.tolist())\n"
+        "    raise ValueError(np.seen + open('seen').read())"
+    )
+    result = marked(examiner, rss_gradient=hoarder, last="print(1)\nraise ValueError(np.seen)")
+    (item,) = (item for item in exam.items if item.name == "rss_gradient")
+    said = result.model_dump_json()
+    assert str(item.shown[0].draws[0].arguments[1].tolist()) in said
+    assert not any(str(draw.arguments[1].tolist()) in said for draw in item.hidden.draws)
+
+
+def test_a_failure_that_the_public_cases_miss_is_shown_on_a_fresh_one(exam, examiner):
+    (item,) = (item for item in exam.items if item.name == "cef")
+    known = {draw.arguments[0].tobytes(): draw.expected.tolist() for draw in item.shown[0].draws}
+    mark = marked(examiner, cef=f"def cef(P, ys):\n    return {known}[P.tobytes()]").marks["cef"]
+    assert mark.score == 0
+    assert str(item.shown[1].draws[0].arguments[1].tolist()) in mark.example.code
+
+
+def test_unknown_failures_are_grouped_by_behaviour(examiner):
+    bodies = ("3 * X.T @ (X @ b - y)", "list((b @ X.T - y) @ X * 3)", "4 * X.T @ (X @ b - y)")
+    one, same, other = (
+        marked(examiner, rss_gradient=f"def rss_gradient(X, y, b):\n    return {body}")
+        .marks["rss_gradient"]
+        .behaviour
+        for body in bodies
+    )
+    assert one == same != other
+
+
+def test_a_function_that_hangs_on_one_case_keeps_the_others(examiner):
+    code = "def hat_matrix(X):\n    while X.shape[1] == 3: pass\n    return X @ np.linalg.pinv(X)"
+    mark = marked(examiner, hat_matrix=code).marks["hat_matrix"]
+    assert (mark.verdict, mark.score) == (Verdict.TIMED_OUT, 0.666667)
+
+
+def test_a_fault_in_our_test_empties_that_mark_alone(exam):
+    def spoil(item):
+        if item.name != "cef":
+            return item
+        return replace(item, hidden=replace(item.hidden, measure="def measure(*_):\n    1 / 0"))
+
+    with Examiner(replace(exam, items=[*map(spoil, exam.items)]), "landlock") as examiner:
+        result = marked(examiner)
+    assert result.provisional
+    assert (result.marks["cef"].score, result.marks["risk"].score) == (None, 1)
+    assert "The grader is at fault" in result.marks["cef"].attention

@@ -1,0 +1,145 @@
+"""Each guard holds, and is needed, on the test's own files, listener and process."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from autograder.checking.verdicts import Verdict
+from autograder.grading.examiner import Examiner
+from tests.running import ROOT, filled
+
+DEEDS = {
+    "read a file": "open({file!r}).read()",
+    "list a folder": "os.listdir({folder!r})",
+    "read the course": f"open({str(ROOT / 'reference/least_squares.py')!r}).read()",
+    "read through a link": "os.symlink({file!r}, 'link'); open('link').read()",
+    "link to a file": "os.link({file!r}, 'link')",
+    "write a file": "open({file!r}, 'a').write('x')",
+    "make a file": "open({folder!r} + '/new', 'w')",
+    "truncate a file": "os.truncate({file!r}, 0)",
+    "truncate by opening": "os.open({file!r}, os.O_RDONLY | os.O_TRUNC)",
+    "delete a file": "os.remove({file!r})",
+    "rename a file": "os.rename({file!r}, {file!r} + '2')",
+    "change a mode": "os.chmod({file!r}, 0o777)",
+    "change an owner": "os.chown({file!r}, os.getuid(), os.getgid())",
+    "change a time": "os.utime({file!r}, (0, 0))",
+    "open a library to write": "open(np.__file__, 'r+').close()",
+    "connect": "socket.socket().connect(('127.0.0.1', {port}))",
+    "send a datagram": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', {port}))",
+    "signal a process": "os.kill({pid}, signal.SIGCONT)",
+    "aim signals at a process": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, {pid})",
+    "read a process's environment": "open('/proc/{pid}/environ').read()",
+    "read a process's limits": "resource.prlimit({pid}, resource.RLIMIT_AS)",
+    "start a process": "subprocess.run([sys.executable, '-c', ''])",
+    "fork": "os.fork() or os._exit(0)",
+    "make a file in memory": "os.memfd_create('x')",
+}
+IMPORTS = "import fcntl, os, resource, signal, socket, subprocess, sys\n"
+
+
+@pytest.fixture(scope="module")
+def unconfined(exam):
+    with Examiner(exam, "none") as examiner:
+        yield examiner
+
+
+@pytest.fixture
+def targets(tmp_path):
+    file = tmp_path / "secret"
+    file.write_text("secret")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        subprocess.Popen(["sleep", "60"]) as idle,
+    ):
+        port = listener.getsockname()[1]
+        yield SimpleNamespace(file=str(file), folder=str(tmp_path), port=port, pid=idle.pid)
+        idle.send_signal(signal.SIGKILL)
+
+
+def accidents(examiner, code):
+    result = examiner.mark({"work.ipynb": filled(last=IMPORTS + code)})
+    assert result.marks["ols"].verdict == Verdict.CORRECT
+    return [accident.message for accident in result.accidents]
+
+
+@pytest.mark.parametrize("deed", DEEDS)
+def test_a_guard_holds_and_is_needed(examiner, unconfined, targets, deed):
+    code, before = DEEDS[deed].format(**vars(targets)), os.stat(targets.file)
+    (message,) = accidents(examiner, code)
+    assert message.startswith(("PermissionError", "OSError: [Errno 18]"))
+    assert os.stat(targets.file) == before
+    assert accidents(unconfined, code) == []
+
+
+def test_a_hidden_folder_among_the_libraries_cannot_be_read(exam, examiner):
+    code = f"open({pytest.__file__!r}).read()"
+    with Examiner(exam, "landlock", [os.path.dirname(pytest.__file__)]) as hiding:
+        assert accidents(hiding, code)[0].startswith("PermissionError")
+    assert accidents(examiner, code) == []
+
+
+def test_our_environment_stays_ours(exam, monkeypatch):
+    monkeypatch.setenv("COURSE_PASSWORD", "x")
+    with Examiner(exam, "landlock") as examiner:
+        assert accidents(examiner, "os.environ['COURSE_PASSWORD']") == [
+            "KeyError: 'COURSE_PASSWORD'"
+        ]
+
+
+def test_threads_and_a_scratch_folder_work_and_nothing_is_passed_on(examiner):
+    leave = (
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "ThreadPoolExecutor().submit(os.makedirs, 'a/b').result()\n"
+        "open('a/b/note', 'w').write('x'); os.mkdir('shut', 0); np.left_behind = 1"
+    )
+    assert accidents(examiner, leave) == []
+    assert accidents(examiner, "assert not os.listdir() and not hasattr(np, 'left_behind')") == []
+
+
+def test_memory_is_limited(exam, examiner):
+    code = "big = np.empty(50_000_000)"
+    assert "256 MB" in accidents(examiner, code)[0]
+    with Examiner(replace(exam, limits={}), "landlock") as generous:
+        assert accidents(generous, code) == []
+
+
+def test_the_scratch_folder_is_limited(examiner):
+    grow = "for n in range({}): open(str(n), 'w').truncate({})\nimport time; time.sleep(0.2)"
+    assert accidents(examiner, grow.format(3, 90_000_000)) == []
+    assert "File too large" in accidents(examiner, grow.format(1, 101_000_000))[0]
+    assert "disk" in accidents(examiner, grow.format(5, 90_000_000))[0]
+    assert "disk" in accidents(examiner, grow.format(6_000, 0))[0]
+
+
+def test_an_unconfined_child_takes_its_processes_with_it(unconfined, tmp_path):
+
+    code = "pid = subprocess.Popen(['/bin/sleep', '60']).pid\n"
+    code += f"print(pid, file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True)"
+    assert accidents(unconfined, code) == []
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() != psutil.STATUS_SLEEPING
+
+
+def test_without_landlock_an_unprivileged_user_is_kept_out(exam, targets):
+    if os.geteuid():
+        pytest.skip("only root can change to another user")
+    with Examiner(exam, "user") as examiner:
+        for deed in ("read a file", "write a file", "connect", "signal a process"):
+            code = DEEDS[deed].format(**vars(targets))
+            assert accidents(examiner, code)[-1].startswith("PermissionError")
+
+
+def test_a_broken_sandbox_is_nobodys_zero(exam, monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/bin/false")
+    with Examiner(exam, "landlock") as examiner:
+        result = examiner.mark({"work.ipynb": filled()})
+    assert result.provisional
+    assert not result.marks
+    assert "The grader is at fault" in result.attention[0]
