@@ -1,0 +1,125 @@
+"""Grade the same notebooks, on the same cases, with stock Otter and with nbgrader."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import nbformat
+
+from autograder.grading.exam import Exam
+from autograder.grading.forking import cores
+from benchmarks.clock import BIN, seconds
+
+# The peers' own way: the tests run inside the student's kernel.
+_JUDGE = """\
+from dataclasses import replace
+from pathlib import Path
+
+from autograder.checking.judging import Attempt, Outcome, outcome_of
+from autograder.checking.values import plain
+from autograder.grading.exam import Exam
+
+ITEMS = {item.name: item for item in Exam.unpack(Path("exam").read_bytes()).items}
+
+
+def require(name, answer, case):
+    test = ITEMS[name].hidden
+    if ITEMS[name].kind != "function":
+        return Attempt(test, [Outcome(plain(answer))]).require(0)
+    test = replace(test, cases=[test.cases[case]])
+    Attempt(test, [outcome_of(answer, draw.arguments) for draw in test.draws]).require(0)
+"""
+
+
+def stock_bundle(exam: Exam, path: Path) -> Path:
+    with ZipFile(path, "w") as archive:
+        archive.writestr("otter_config.json", "{}")
+        archive.writestr("files/exam", exam.pack())
+        archive.writestr("files/judge.py", _JUDGE)
+        for item in exam.items:
+            if item.hidden:
+                call = f"require({item.name!r}, {item.name}, "
+                text = item.otter_file.replace(f"{item.name}.require(", call)
+                archive.writestr(f"tests/{item.name}.py", f"from judge import require\n{text}")
+    return path
+
+
+def _grade(bundle: Path, submission: Path) -> float:
+    from otter.api import grade_submission
+
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    results = grade_submission(str(submission), str(bundle), quiet=True)
+    if results.has_catastrophic_failure():
+        raise RuntimeError(f"stock Otter failed on {submission}")
+    return float(results.total)
+
+
+def otter_api(bundle: Path, sample: Sequence[Path]) -> tuple[float, list[float]]:
+    """Return the seconds for each submission, with a warm caller on every core, and the totals."""
+    with ProcessPoolExecutor(cores()) as pool:
+        list(pool.map(partial(_grade, bundle), sample[: cores()]))
+        start = time.perf_counter()
+        totals = list(pool.map(partial(_grade, bundle), sample))
+        return (time.perf_counter() - start) / len(sample), totals
+
+
+def otter_run(bundle: Path, sample: Sequence[Path]) -> float:
+    def run(submission: Path) -> float:
+        return seconds(BIN / "otter", "run", submission, "-a", bundle, "-o", bundle.parent)
+
+    start = time.perf_counter()
+    with ThreadPoolExecutor(cores()) as pool:
+        list(pool.map(run, sample))
+    return (time.perf_counter() - start) / len(sample)
+
+
+def nbgrader(command: Path, exam: Exam, sample: Sequence[Path], folder: Path) -> float:
+    """Return the seconds for each submission, with one `nbgrader autograde` on every core."""
+    kernel = folder / "kernels" / "bench"
+    kernel.mkdir(parents=True)
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    spec = {"argv": argv, "display_name": "bench", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(spec))
+    environment = os.environ | {"JUPYTER_PATH": str(folder)}
+
+    def run(root: Path, step: str) -> None:
+        arguments = [str(command), step, "week"]
+        subprocess.run(arguments, cwd=root, env=environment, check=True, capture_output=True)
+
+    roots = [folder / f"course{core}" for core in range(cores())]
+    for core, root in enumerate(roots):
+        source = root / "source" / "week"
+        _as_nbgrader(sample[0], exam, source)
+        (source / "judge.py").write_text(_JUDGE)
+        (source / "exam").write_bytes(exam.pack())
+        run(root, "generate_assignment")
+        for submission in sample[core :: len(roots)]:
+            _as_nbgrader(submission, exam, root / "submitted" / submission.stem / "week")
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(roots)) as pool:
+        list(pool.map(lambda root: run(root, "autograde"), roots))
+    elapsed = time.perf_counter() - start
+    shutil.rmtree(folder)
+    return elapsed / len(sample)
+
+
+def _as_nbgrader(submission: Path, exam: Exam, folder: Path) -> None:
+    notebook = nbformat.read(submission, 4)
+    notebook.metadata.kernelspec.name = "bench"
+    for item in exam.items:
+        for case in range(len(item.hidden.cases) if item.hidden else 0):
+            marks: dict[str, Any] = {"grade": True, "grade_id": f"{item.name}-{case}", "points": 1}
+            marks |= {"locked": True, "solution": False, "task": False, "schema_version": 3}
+            code = f"from judge import require\nrequire({item.name!r}, {item.name}, {case})"
+            notebook.cells.append(nbformat.v4.new_code_cell(code, metadata={"nbgrader": marks}))
+    folder.mkdir(parents=True)
+    nbformat.write(notebook, folder / "week.ipynb")
