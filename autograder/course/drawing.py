@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 
 from autograder.checking.compare import FLOOR, describe
 from autograder.checking.judging import Draw, outcome_of
-from autograder.checking.values import Opaque, Table, dumps, plain, revive
+from autograder.checking.values import Opaque, Table, plain, revive
 from autograder.course.slips import place_of
 from autograder.errors import SeminarError
 
@@ -78,22 +77,22 @@ def solve(
     mistakes: Sequence[Callable[..., object]],
 ) -> Draw:
     expected = plain(reference(*revive(arguments)))
-    _require_testable(reference, expected)
-    if re.search(r"(?<![\w\"])(NaN|Infinity)", dumps(each_number(expected, np.sum))):
-        raise SeminarError(
-            f"{place_of(reference)}: {reference.__name__} returned NaN or infinity. "
-            "Correct it, or keep its cases where it is defined."
-        )
+    _require_testable(reference, expected, finite=True)
     return Draw(arguments, expected, [outcome_of(mistake, arguments) for mistake in mistakes])
 
 
-def _require_testable(function: Callable[..., object], value: Any) -> None:
+def _require_testable(function: Callable[..., object], value: Any, finite: bool = False) -> None:
     if isinstance(value, list | dict | Table):
         parts = value.data if isinstance(value, Table) else value
         for part in parts.values() if isinstance(parts, dict) else parts:
-            _require_testable(function, part)
+            _require_testable(function, part, finite)
     elif value is None or isinstance(value, Opaque):
         raise SeminarError(
             f"{place_of(function)}: {function.__name__} returned {describe(value)}, which cannot "
             "be tested. Return numbers, text, arrays, tables or tuples of them."
+        )
+    elif finite and not isinstance(value, str) and not np.isfinite(value).all():
+        raise SeminarError(
+            f"{place_of(function)}: {function.__name__} returned NaN or infinity. "
+            "Correct it, or keep its cases where it is defined."
         )

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any, Self
 
 from autograder.checking.judging import Attempt, Case, FunctionTest, Outcome
+from autograder.checking.values import Table
 from autograder.errors import SeminarError
 from autograder.grading.exam import Exam, Item
 from autograder.grading.scoring import Scorer
@@ -36,6 +37,9 @@ class Examiner:
         self._light, self._heavy, self._own = (Parent(isolation, hidden) for _ in range(3))
         self._light.start()
         self._scorers = {item.name: Scorer(item.otter_file) for item in exam.items if item.hidden}
+        draws = (draw for item in exam.items if item.hidden for draw in item.hidden.draws)
+        tables = any(isinstance(a, Table) for draw in draws for a in draw.arguments)
+        self._needed = frozenset(["pandas"] if tables else [])
         worked = ["import numpy as np", *(item.solution for item in exam.items)]
         program = Compiler(kinds).program(Notebook([Cell("code", source) for source in worked]))
         self._reference = self._session(self._own, program)
@@ -86,7 +90,7 @@ class Examiner:
         return result
 
     def _session(self, parent: Parent | None, program: Program) -> Session:
-        packages = frozenset(p for s in program.statements for p in s.imports if p in WARM)
+        packages = self._needed | {p for s in program.statements for p in s.imports if p in WARM}
         parent = parent or (self._heavy if packages else self._light)
         return Session(parent, program.statements, self._kinds, self._limits, packages)
 

@@ -143,7 +143,11 @@ class Confinement:
 
         ctypes.set_errno(0)
         rules = Ruleset()
-        for root in {*libraries(), *(Path(name).resolve() for name in _SYSTEM)}:
+        roots = {*libraries(), *(Path(name).resolve() for name in _SYSTEM)}
+        # Another installation of this package carries the same course.
+        copies = ("autograder", "python*/*-packages/autograder")
+        hidden = [*hidden, *(p for root in roots for copy in copies for p in root.glob(copy))]
+        for root in roots:
             if root.is_dir():
                 rules.allow(root, rules=FSAccess.READ_DIR)  # an import lists the whole folder
             if root.exists():
