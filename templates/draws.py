@@ -45,3 +45,22 @@ def response(rng: Generator, X: Matrix, noise: float = 1) -> Vector:
         y: Vector = np.round(X @ signed(rng, X.shape[1]) + rng.normal(0, noise, len(X)), 2)
         if abs(y.mean()) > 0.3:
             return y
+
+
+def heavy_tailed(rng: Generator, n: int, k: int) -> tuple[Matrix, Vector]:
+    """Draw (X, y) with skewed errors, conditioned well enough for a general-purpose minimiser."""
+    while True:
+        Z = rng.normal(size=(n, k - 1)) * rng.uniform(0.7, 2, k - 1) + signed(rng, k - 1, 0.4, 1.2)
+        X = with_ones(np.round(Z, 1))
+        if np.linalg.cond(X) < 8:
+            return X, np.round(X @ signed(rng, k) + rng.lognormal(0.5, 1, n) - 2, 2)
+
+
+def mild_features(rng: Generator, n: int, p: int) -> Matrix:
+    """Draw features so well conditioned that an iterative fit may stop by a loose rule."""
+    while True:
+        shared = rng.normal(size=(n, 1)) * signed(rng, p, 0.4, 0.8)
+        raw = (shared + rng.normal(size=(n, p))) * rng.uniform(0.6, 1.6, p)
+        Z: Matrix = np.round(raw - raw.mean(axis=0) + signed(rng, p, 0.4, 1.2), 1)
+        if np.linalg.cond(with_ones(Z)) <= 10:
+            return Z
