@@ -1,0 +1,158 @@
+"""Exercise 2: the soft margin."""
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.course import Arguments, Function, Written
+from reference.arrays import Matrix, Vector
+from reference.margins import slacks, soft_margin
+from templates.draws import size, with_ones
+from templates.svm.classes import ITERATIVE, penalising_the_intercept, separable
+
+shortfall = Function(slacks)
+
+
+def mixed(rng: Generator, n: int, p: int) -> Arguments:
+    """Draw points beyond the margin, inside it and on the wrong side."""
+    while True:
+        Z, y, b, w = separable(rng, n, p)
+        y[rng.integers(n)] *= -1
+        b, w = round(b / 2, 1), np.round(w / 2, 1)
+        agreement = y * (b + Z @ w)
+        inside = np.any((agreement > 0.1) & (agreement < 0.9))
+        if inside and agreement.max() > 1.1 and abs(w @ w - 1) > 0.1:
+            return Z, y, b, w
+
+
+@shortfall.case
+def two_features(rng: Generator) -> Arguments:
+    """is right for points beyond the margin, inside it and on the wrong side"""
+    return mixed(rng, size(rng, 5, 6), 2)
+
+
+@shortfall.case
+def three_features(rng: Generator) -> Arguments:
+    """is right with three features"""
+    return mixed(rng, size(rng, 6, 8), 3)
+
+
+@shortfall.mistake
+def goes_negative(Z: Matrix, y: Vector, b: float, w: Vector) -> Vector:
+    """Does a point far on its own side earn a refund? Which constraint forbids that?"""
+    return 1 - y * (b + Z @ w)
+
+
+@shortfall.mistake
+def charges_only_errors(Z: Matrix, y: Vector, b: float, w: Vector) -> Vector:
+    """Does a point on the right side, but inside the margin, meet its constraint for free?"""
+    return np.maximum(-y * (b + Z @ w), 0)
+
+
+@shortfall.mistake
+def ignores_the_labels(Z: Matrix, y: Vector, b: float, w: Vector) -> Vector:
+    """Is a very negative score bad news for a point of either class?"""
+    return slacks(Z, np.abs(y), b, w)
+
+
+@shortfall.mistake
+def measures_distance(Z: Matrix, y: Vector, b: float, w: Vector) -> object:
+    """In the constraint, is the slack set beside a score or beside a distance?"""
+    return slacks(Z, y, b, w) / np.linalg.norm(w)
+
+
+@shortfall.mistake
+def adds_them_up(Z: Matrix, y: Vector, b: float, w: Vector) -> object:
+    """That is the total. How many slacks are there?"""
+    return slacks(Z, y, b, w).sum()
+
+
+@shortfall.alternative
+def clipped(Z: Matrix, y: Vector, b: float, w: Vector) -> object:
+    return 1 - np.clip(y * (b + Z @ w), None, 1)
+
+
+fit = Function(soft_margin, points=2, tolerance=ITERATIVE)
+
+
+@fit.measure
+def cost(result: tuple[float, Vector], Z: Matrix, y: Vector, C: float) -> float:
+    """the cost that the fit should minimise, with the least slack that it needs"""
+    b, w = result
+    f = b + Z @ w
+    return float(w @ w + C * (np.linalg.norm(y - f, 1) + y @ (y - f))) / 2
+
+
+def overlapping(rng: Generator, n: int, p: int) -> tuple[Matrix, Vector]:
+    """Draw classes with a stray point deep inside the other's ground."""
+    Z, y, _, _ = separable(rng, n - 1, p)
+    label = rng.choice([-1.0, 1.0])
+    return np.vstack([Z, np.round(Z[y == label].mean(axis=0), 1)]), np.append(y, -label)
+
+
+@fit.case
+def cheap_slack(rng: Generator) -> Arguments:
+    """is right when slack is cheap"""
+    while True:
+        (Z, y), C = overlapping(rng, size(rng, 7, 9), 2), size(rng, 10, 25) / 100
+        least = cost(soft_margin(Z, y, C), Z, y, C)
+        near_misses = penalises_the_intercept, drops_the_half, averages_the_slack, prices_the_slopes
+        if all(cost(wrong(Z, y, C), Z, y, C) > 1.06 * least for wrong in near_misses):
+            return Z, y, C
+
+
+@fit.case
+def costly_slack(rng: Generator) -> Arguments:
+    """is right when slack is costly and the classes overlap"""
+    return *overlapping(rng, size(rng, 8, 10), size(rng, 2, 3)), float(size(rng, 2, 5))
+
+
+@fit.case
+def no_overlap(rng: Generator) -> Arguments:
+    """is right when the classes could be separated"""
+    return *separable(rng, size(rng, 5, 7), 1)[:2], size(rng, 5, 30) / 100
+
+
+@fit.mistake
+def penalises_the_intercept(Z: Matrix, y: Vector, C: float) -> tuple[float, Vector]:
+    """Slide all the points along together. Should the cost change? Is b in your penalty?"""
+    return penalising_the_intercept(y[:, None] * with_ones(Z), np.ones(len(y)), C)
+
+
+@fit.mistake
+def drops_the_half(Z: Matrix, y: Vector, C: float) -> tuple[float, Vector]:
+    """Your margin is a little too wide. Does the penalty on w have its stated weight?"""
+    return soft_margin(Z, y, C / 2)
+
+
+@fit.mistake
+def averages_the_slack(Z: Matrix, y: Vector, C: float) -> tuple[float, Vector]:
+    """Is C the price of the total slack, or of the mean slack?"""
+    return soft_margin(Z, y, C / len(y))
+
+
+@fit.mistake
+def prices_the_slopes(Z: Matrix, y: Vector, C: float) -> tuple[float, Vector]:
+    """Should a larger C make the fit more tolerant of slack, or less?"""
+    return soft_margin(Z, y, 1 / C)
+
+
+@fit.alternative
+def classes_swapped(Z: Matrix, y: Vector, C: float) -> object:
+    b, w = soft_margin(Z - Z.mean(axis=0), -y, C)
+    return Z.mean(axis=0) @ w - b, -w
+
+
+price_of_slack = Written(
+    "price_of_slack",
+    model="""
+    As $C$ grows, slack costs more beside the penalty on the slopes, so the fit accepts steeper
+    slopes and a narrower margin in order to leave fewer birds inside it. There are then fewer
+    support vectors. The fit at the largest $C$ rests on a handful of birds, so it would change most
+    in a new sample: less bias, more variance. Training errors favour a large $C$, so choose it by
+    cross-validation or on held-out birds.
+    """,
+    rubric={
+        "Dearer slack gives a narrower margin and fewer support vectors": 1,
+        "The largest C varies most, as it rests on few points; choose C on held-out data": 1,
+    },
+)
