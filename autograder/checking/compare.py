@@ -123,7 +123,7 @@ def _part(place: int, step: Any, *arguments: Any) -> Any:
     try:
         return step(*arguments)
     except Mismatch as mismatch:
-        text = f"Item {place + 1} of the result is wrong. {mismatch.observation}"
+        text = f"Item {place + 1} is wrong. {mismatch.observation}"
         raise Mismatch(mismatch.verdict, text) from None
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -96,6 +96,11 @@ class FunctionTest(Test):
     parameters: list[str]
     tolerance: float
     measure: str = ""
+
+    @cached_property
+    def lenient(self) -> "FunctionTest":
+        """The same test at ten times the tolerance, which a known mistake must still fail."""
+        return replace(self, tolerance=self.tolerance * 10)
 
     @cached_property
     def _measure(self) -> Callable[..., object]:

@@ -1,7 +1,6 @@
 """Find what is unfair or weak in one drawn test."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,13 @@ from autograder.course.slips import place_of
 
 def weaknesses(question: Function, test: FunctionTest, public: FunctionTest) -> Iterator[str]:
     """Yield each way in which a wrong answer would earn a mark or get the wrong hint."""
-    strict = replace(test, tolerance=test.tolerance * 10)
     for number, mistake in enumerate(question.mistakes):
         outcomes = [draw.mistaken[number] for draw in test.draws]
         named = f"{place_of(mistake)}: the mistake {mistake.__name__}"
         first = next(Attempt(test, outcomes).mistakes(), None)
-        if not Attempt(strict, outcomes).first_failure:
+        if not Attempt(test.lenient, outcomes).first_failure:
             yield (
-                f"{named} never misses by ten tolerances. Add a case that exposes it or, "
+                f"{named} never misses by ten tolerances. Add a case, use .exposed_by or, "
                 "if it is right, declare it as an alternative."
             )
         elif all(outcome.failure for outcome in outcomes):

@@ -36,6 +36,8 @@ from autograder.errors import SeminarError
 from autograder.records import Kind, RubricItem
 from autograder.stamps import PLACEHOLDER
 
+MAX_REDRAWS = 100
+
 Arguments = tuple[Any, ...]
 F = TypeVar("F", bound=Callable[..., object])
 
@@ -116,6 +118,7 @@ class Function(Computed):
         self.families: list[tuple[Family, int]] = []
         self.alternatives: list[Callable[..., object]] = []
         self._measure = ""
+        self._exposes: dict[Family, list[int]] = {}
 
     @overload
     def case(self, family: F, /) -> F: ...
@@ -133,6 +136,17 @@ class Function(Computed):
             raise ValueError("a case needs a draw. Give draws=1 or more")
         self.families.append((family, draws))
         return family
+
+    def exposed_by(self, family: Family) -> Callable[[F], F]:
+        """Declare a mistake that is often nearly right: `family` is redrawn until it is not."""
+        if family not in dict(self.families):
+            raise ValueError(f"name a case of {self.name}, declared above this line")
+
+        def declare(wrong: F) -> F:
+            self._exposes.setdefault(family, []).append(len(self.mistakes))
+            return self.mistake(wrong)
+
+        return declare
 
     def alternative(self, right: F) -> F:
         """Declare another right method, which `verify` requires to pass."""
@@ -159,17 +173,22 @@ class Function(Computed):
     def test(self, seed: str) -> FunctionTest:
         if not self.families:
             raise SeminarError(f"{self.place}: {self.name} has no cases. Add one with `.case`.")
-        cases = [
-            Case(sentence(family), [self._draw(family, seed, n) for n in range(draws)])
-            for family, draws in self.families
-        ]
-        return FunctionTest(
-            self.name, cases, self.hints, False, self.names, self.tolerance, self._measure
+        test = FunctionTest(
+            self.name, [], self.hints, False, self.names, self.tolerance, self._measure
         )
+        for family, draws in self.families:
+            drawn = [self._draw(test, family, seed, count) for count in range(draws)]
+            test.cases.append(Case(sentence(family), drawn))
+        return test
 
-    def _draw(self, family: Family, seed: str, count: int) -> Draw:
-        labels = (seed, self.name, family.__name__, count)
-        drawn = draw(family, labels, self.reference, self.mistakes)
+    def _draw(self, test: FunctionTest, family: Family, seed: str, count: int) -> Draw:
+        labels: tuple[object, ...] = (seed, self.name, family.__name__, count)
+        for _ in range(MAX_REDRAWS):
+            drawn = draw(family, labels, self.reference, self.mistakes)
+            targets = [drawn.mistaken[number] for number in self._exposes.get(family, [])]
+            if not any(test.lenient.find(one, drawn.expected, drawn).passed for one in targets):
+                break
+            labels += ("again",)
         if seed != PUBLIC:
             return drawn
         mistaken = [
@@ -213,7 +232,7 @@ class Number(Computed):
         """Draw parameters under which no known mistake or idle guess is right."""
         if self._family is None:
             raise SeminarError(f"{self.place}: declare {self.name}'s `.parameters`.")
-        for count in range(100):
+        for count in range(MAX_REDRAWS):
             drawn = draw(self._family, (seed, self.name, count), self.reference, self.mistakes)
             short = each_number(drawn.arguments, lambda values: significant(values, 6))
             if dumps(short) != dumps(drawn.arguments) or not isinstance(
@@ -228,7 +247,7 @@ class Number(Computed):
             if self._tells_apart(test, drawn):
                 return test
         raise SeminarError(
-            f"{self.place}: in 100 draws, {self.name} never differed from all of its mistakes, "
+            f"{self.place}: in many draws, {self.name} never differed from all of its mistakes, "
             "its parameters, 0 and 1. Remove the mistake that is not one, or widen the parameters."
         )
 

@@ -1,5 +1,6 @@
 """Spread submissions over workers. A local pool and a cluster differ only in their executor."""
 
+import gc
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -50,6 +51,7 @@ def mark_batch(terms: Terms, jobs: Sequence[Job]) -> list[Result]:
             previous.__exit__()
         _worker.examiner = Examiner(Exam.unpack(terms.exam), terms.isolation, terms.hidden)
         _worker.terms = terms
+        gc.freeze()  # or each full collection would walk through all of Otter's imports
     return [_worker.examiner.mark(*job) for job in jobs]
 
 
