@@ -1,0 +1,229 @@
+"""Exercise 1: directions of greatest variance."""
+
+import numpy as np
+from numpy.random import Generator
+
+from autograder.course import Arguments, Function, Number, Written
+from reference.arrays import Matrix
+from reference.principal_components import component_scores, covariance, first_share, pca
+from templates.draws import size
+from templates.pca.cases import cloud, decomposed
+
+spread = Function(covariance)
+
+
+@spread.case
+def two_columns(rng: Generator) -> Arguments:
+    """is right for two columns whose means are not zero"""
+    return (cloud(rng, size(rng, 4, 7), 2),)
+
+
+@spread.case
+def more_columns(rng: Generator) -> Arguments:
+    """is right for several columns of unequal scale"""
+    return (cloud(rng, size(rng, 6, 9), size(rng, 3, 4)),)
+
+
+@spread.mistake
+def does_not_centre(Z: Matrix) -> Matrix:
+    """If you add 100 to a column, should its variance change? Would yours?"""
+    return Z.T @ Z / len(Z)
+
+
+@spread.mistake
+def subtracts_one_mean(Z: Matrix) -> object:
+    """Does each column lose its own mean, or do they all lose the same one?"""
+    return does_not_centre(Z - Z.mean())
+
+
+@spread.mistake
+def divides_by_one_fewer(Z: Matrix) -> Matrix:
+    """These are all a little large. Which divisor is asked for, and which did you get?"""
+    return np.cov(Z.T)
+
+
+@spread.mistake
+def compares_rows(Z: Matrix) -> Matrix:
+    """Should there be an entry for each pair of observations, or for each pair of features?"""
+    return np.cov(Z, bias=True)
+
+
+@spread.alternative
+def library_routine(Z: Matrix) -> Matrix:
+    return np.cov(Z, rowvar=False, ddof=0)
+
+
+components = Function(pca, points=2)
+
+
+@components.measure
+def up_to_sign(result: list[Matrix], Z: Matrix, m: int) -> object:
+    """the directions, each turned so that its first entry is positive, and the variances"""
+    V, variances = result
+    return V * np.sign(V[0]), variances
+
+
+@components.case
+def first_only(rng: Generator) -> Arguments:
+    """finds the first component"""
+    return cloud(rng, size(rng, 5, 8), size(rng, 2, 3)), 1
+
+
+@components.case
+def first_two(rng: Generator) -> Arguments:
+    """finds the first two of four components"""
+    return cloud(rng, size(rng, 7, 9), 4), 2
+
+
+@components.case
+def all_of_them(rng: Generator) -> Arguments:
+    """finds all the components, in order"""
+    return cloud(rng, size(rng, 6, 9), 3), 3
+
+
+@components.mistake
+def decomposes_raw_data(Z: Matrix, m: int) -> object:
+    """If the whole cloud moves far from the origin, should its directions turn? Would yours?"""
+    _, d, Vt = np.linalg.svd(Z)
+    return Vt[:m].T, d[:m] ** 2 / len(Z)
+
+
+@components.mistake
+def smallest_first(Z: Matrix, m: int) -> object:
+    """In what order does your routine return its eigenvalues?"""
+    variances, V = np.linalg.eigh(covariance(Z))
+    return V[:, :m], variances[:m]
+
+
+@components.mistake
+def gives_singular_values(Z: Matrix, m: int) -> object:
+    """The directions are right. Is a singular value in the units of a variance?"""
+    return pca(Z, m)[0], decomposed(Z)[1][:m]
+
+
+@components.mistake
+def gives_sums_of_squares(Z: Matrix, m: int) -> object:
+    """The directions are right. If every row appeared twice, should the variances double?"""
+    V, variances = pca(Z, m)
+    return V, variances * len(Z)
+
+
+@components.mistake
+def uses_another_divisor(Z: Matrix, m: int) -> object:
+    """The variances are a little large. Which divisor is asked for, and which did you get?"""
+    V, variances = pca(Z, m)
+    return V, variances * len(Z) / (len(Z) - 1)
+
+
+@components.mistake
+def takes_columns_of_the_transpose(Z: Matrix, m: int) -> object:
+    """In the last matrix that np.linalg.svd returns, is a direction a row or a column?"""
+    return decomposed(Z)[2].T[:, :m], pca(Z, m)[1]
+
+
+@components.mistake
+def standardises(Z: Matrix, m: int) -> object:
+    """Your variances ignore the columns' units. Were you asked to rescale them?"""
+    return pca(Z / Z.std(axis=0), m)
+
+
+@components.alternative
+def eigenvectors(Z: Matrix, m: int) -> object:
+    variances, V = np.linalg.eigh(covariance(Z))
+    return V[:, ::-1][:, :m], variances[::-1][:m]
+
+
+@components.alternative
+def other_signs(Z: Matrix, m: int) -> object:
+    V, variances = pca(Z, m)
+    return [-V * (-1) ** np.arange(m), list(variances)]
+
+
+scores = Function(component_scores)
+
+
+def with_new_rows(rng: Generator, rows: int, p: int, m: int) -> Arguments:
+    Z = cloud(rng, size(rng, 5, 7), p)
+    V = pca(Z, m)[0]
+    # The sign is fixed here because the SVD's own may differ from one machine to the next.
+    return Z, V * np.sign(V[0]), np.round(Z.mean(axis=0) + rng.normal(2, 2, (rows, p)), 1)
+
+
+@scores.case
+def several_rows(rng: Generator) -> Arguments:
+    """is right for several new rows"""
+    return with_new_rows(rng, size(rng, 3, 4), 3, 2)
+
+
+@scores.case
+def one_row(rng: Generator) -> Arguments:
+    """is right for a single new row"""
+    return with_new_rows(rng, 1, 4, 3)
+
+
+@scores.mistake
+def keeps_the_old_origin(Z: Matrix, V: Matrix, Z_new: Matrix) -> Matrix:
+    """What scores should a perfectly average row have? What does it get from you?"""
+    return Z_new @ V
+
+
+@scores.mistake
+def centres_on_the_new_rows(Z: Matrix, V: Matrix, Z_new: Matrix) -> Matrix:
+    """Should a row's scores depend on which other new rows arrived with it?"""
+    return component_scores(Z_new, V, Z_new)
+
+
+@scores.mistake
+def scores_the_old_rows(Z: Matrix, V: Matrix, Z_new: Matrix) -> Matrix:
+    """Whose scores are wanted: those of Z, or those of Z_new?"""
+    return component_scores(Z, V, Z)
+
+
+@scores.alternative
+def shifts_afterwards(Z: Matrix, V: Matrix, Z_new: Matrix) -> object:
+    return Z_new @ V - np.mean(Z @ V, axis=0)
+
+
+share = Number(first_share)
+
+
+@share.parameters
+def colony(rng: Generator) -> Arguments:
+    sd_length = round(rng.uniform(1.2, 2), 1)
+    return sd_length, round(sd_length * rng.uniform(1.3, 2), 1), size(rng, 40, 75) / 100
+
+
+@share.mistake
+def ignores_the_correlation(sd_length: float, sd_mass: float, correlation: float) -> float:
+    """That is the share of mass alone. Can a slanting direction do better than either axis?"""
+    return first_share(sd_length, sd_mass, 0)
+
+
+@share.mistake
+def uses_the_correlation_matrix(sd_length: float, sd_mass: float, correlation: float) -> float:
+    """That is the share after standardising. Do the two variables vary equally in these units?"""
+    return first_share(1, 1, correlation)
+
+
+@share.mistake
+def shares_standard_deviations(sd_length: float, sd_mass: float, correlation: float) -> float:
+    """Is that a share of the variances, or of their square roots?"""
+    first = first_share(sd_length, sd_mass, correlation)
+    return float(np.sqrt(first) / (np.sqrt(first) + np.sqrt(1 - first)))
+
+
+penguin_units = Written(
+    "penguin_units",
+    model="""
+    No. Mass in grams has a standard deviation of about 800, and no length has one above 15, so the
+    first direction is simply mass, and its 99.99% reflects our choice of units. In kilograms, mass
+    would have the least variance of the four and would all but vanish, and the first component
+    would be mostly flipper length. Grams and millimetres cannot be compared, so I would report the
+    standardised analysis, which no change of units affects. There the first component, a kind of
+    overall size, holds only 69%, and the second helps to tell Adelies from Chinstraps.
+    """,
+    rubric={
+        "The first component is just mass, because of its units; in kilograms it would not be": 1,
+        "Prefers the standardised analysis, because the columns' units cannot be compared": 1,
+    },
+)
