@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Sequence
@@ -53,6 +52,18 @@ def stock_bundle(exam: Exam, path: Path) -> Path:
     return path
 
 
+def without_our_cells(sample: Sequence[Path], folder: Path) -> list[Path]:
+    """Copy notebooks without the cells that Seminar never runs."""
+    folder.mkdir()
+    for path in sample:
+        notebook = nbformat.read(path, 4)
+        notebook.cells = [
+            c for c in notebook.cells if c.cell_type != "code" or "grader" not in c.source
+        ]
+        nbformat.write(notebook, folder / path.name)
+    return sorted(folder.iterdir())
+
+
 def _grade(bundle: Path, submission: Path) -> float:
     from otter.api import grade_submission
 
@@ -89,11 +100,10 @@ def nbgrader(command: Path, exam: Exam, sample: Sequence[Path], folder: Path) ->
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     spec = {"argv": argv, "display_name": "bench", "language": "python"}
     (kernel / "kernel.json").write_text(json.dumps(spec))
-    environment = os.environ | {"JUPYTER_PATH": str(folder)}
 
     def run(root: Path, step: str) -> None:
-        arguments = [str(command), step, "week"]
-        subprocess.run(arguments, cwd=root, env=environment, check=True, capture_output=True)
+        path = f"PATH={command.parent}{os.pathsep}{os.environ['PATH']}"  # it runs alembic
+        seconds("env", path, f"JUPYTER_PATH={folder}", command, step, "week", cwd=root)
 
     roots = [folder / f"course{core}" for core in range(cores())]
     for core, root in enumerate(roots):

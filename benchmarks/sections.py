@@ -71,6 +71,13 @@ class Bench:
 def usual(bench: Bench) -> Rows:
     folder, ours = bench.plain(CLASS), bench.usual_seconds
     yield "300 students", *bench.against_otter(folder, ours)
+    bare = peers.without_our_cells(sorted(folder.iterdir())[: bench.sample], bench.folder / "bare")
+    each = peers.otter_api(bench.folder / "a.zip", bare)[0] * CLASS
+    yield (
+        "300, by Otter's API spared our checks and pictures",
+        f"{each:.0f} s",
+        f"{each / ours:.0f} times ours",
+    )
     sample = sorted(folder.iterdir())[: 4 * cores()]
     slow = {"otter run": peers.otter_run(bench.folder / "a.zip", sample)}
     if bench.nbgrader:

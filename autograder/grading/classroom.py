@@ -73,7 +73,7 @@ def grade(
     book.set_outline(summary, exam.version)
     pending, done = book.pending(), 0
     hidden = [course.root / part for part in ("private", "reference", "solutions", "templates")]
-    terms = workers.terms(exam, means.isolation, [str(p.resolve()) for p in (*hidden, *paths)])
+    terms = workers.terms(exam, means.isolation, [*map(str, hidden)])
     batches = workers.mark_all(
         means.pool(len(pending)), terms, pending, lambda p: (book.files(p.submission), p.choice)
     )

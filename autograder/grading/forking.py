@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
@@ -19,7 +20,14 @@ def cores() -> int:
 def warm_up() -> None:
     """Start importing Otter on another core, once for all the workers that will be forked."""
     multiprocessing.set_forkserver_preload([f"{__package__}.examiner", f"{__package__}.workers"])
-    forkserver.ensure_running()
+    # Otherwise it would import from the current folder, which may hold students' modules.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    usual = tempfile.gettempdir()
+    try:
+        tempfile.tempdir = usual if len(usual) < 70 else "/tmp"  # a socket's path must be short
+        forkserver.ensure_running()
+    finally:
+        tempfile.tempdir = usual
 
 
 @contextmanager

@@ -108,11 +108,18 @@ class Mishaps:
         return Verdict.NOT_ANSWERED, "" if name in program.binders else f"Nothing is called {name}."
 
     def accidents(self) -> Iterator[Accident]:
-        told = set()
-        for place, statement in enumerate(self.work.program.statements):
+        statements = self.work.program.statements
+        # The grader gives no inputs during marking, which is no fault of the cell that asks.
+        told = {(s.cell, Verdict.ERROR) for s in statements if {"grader", "inputs"} <= s.uses}
+        for place, statement in enumerate(statements):
             failure = self.at(place)
             # One slip in a cell often fails the lines after it too, and only the first is news.
-            if failure and statement.cell and (statement.cell, failure.failure) not in told:
+            if (
+                failure
+                and failure.failure
+                and statement.cell
+                and (statement.cell, failure.failure) not in told
+            ):
                 told.add((statement.cell, failure.failure))
                 why = _EXPLAINED.get(failure.error.partition(":")[0])
                 yield Accident(

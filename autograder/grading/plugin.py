@@ -25,15 +25,18 @@ _ADDED = ("tests", "__init__.py", PLACEHOLDER)  # by Otter or by run_autograder
 
 class Seminar(AbstractOtterPlugin):  # type: ignore[misc, unused-ignore]
     def before_grading(self, config: Any) -> None:
-        """Mark in a sandbox, then clear the folder before Otter unpickles or imports from it."""
+        """Take the files before Otter unpickles or imports any, and mark them in a sandbox."""
         root, folder = Path(config.autograder_dir).resolve(), Path.cwd()
         root.chmod(0o700)
         exam = Exam.unpack((root / "source" / EXAM).read_bytes())
+        try:
+            files, refusal = _handed_in(folder), None
+        except SeminarError as error:
+            files, refusal = {}, Result(attention=[str(error)])
+        _clear(folder)
+        nbformat.write(nbformat.v4.new_notebook(), self.submission_path)
         with Examiner(exam, _isolation(), [str(root)]) as examiner:
-            try:
-                self._result = examiner.mark(_handed_in(folder))
-            except SeminarError as error:
-                self._result = Result(attention=[str(error)])
+            self._result = refusal or examiner.mark(files)
         self._attempts = {}
         for item in exam.items:
             if item.hidden:
@@ -43,16 +46,10 @@ class Seminar(AbstractOtterPlugin):  # type: ignore[misc, unused-ignore]
                 else:
                     blank = [Outcome(failure=Verdict.NOT_ANSWERED)] * len(item.hidden.draws)
                     self._attempts[item.name] = item.hidden, blank
-        for path in folder.iterdir():
-            if path.is_symlink() or not path.is_dir():
-                path.unlink()
-            elif path.name != "tests":
-                shutil.rmtree(path)
-        nbformat.write(nbformat.v4.new_notebook(), self.submission_path)
 
     def before_execution(self, submission: object) -> Any:
         code = (
-            f"import sys; sys.path[:] = {[os.path.abspath(p) for p in sys.path]!a}\n"
+            f"import sys; sys.path[:] = {[*filter(os.path.isabs, sys.path)]!a}\n"
             f"from {__name__} import attempts\n"
             f"globals().update(attempts({dumps(self._attempts)!a}))"
         )
@@ -104,3 +101,11 @@ def _handed_in(folder: Path) -> Files:
     }
     check_sizes({name: path.stat().st_size for name, path in own.items()})
     return {name: path.read_bytes() for name, path in own.items()}
+
+
+def _clear(folder: Path) -> None:
+    for path in folder.iterdir():
+        if path.is_symlink() or not path.is_dir():
+            path.unlink()
+        elif path.name != "tests":  # Otter has already replaced any of the student's
+            shutil.rmtree(path)

@@ -27,7 +27,7 @@ WARM = {
     "IPython": ["IPython.display"],
     "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
     "pandas": ["pandas"],
-    "scipy": ["scipy.linalg", "scipy.optimize", "scipy.special"],
+    "scipy": ["scipy.linalg", "scipy.optimize", "scipy.special", "scipy.stats"],
     "seaborn": ["seaborn"],
     "sklearn": ["sklearn.linear_model", "sklearn.preprocessing", "sklearn.decomposition"],
     "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],

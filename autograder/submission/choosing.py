@@ -34,7 +34,7 @@ class Work:
         """Say whether an answer that no code gives may have been typed as Markdown."""
         starters = (self.program.statements[p].cell for p in self.program.binders.get(name, []))
         typed = re.search(
-            rf"^\W*(def {name}\(|{name} *= *[^. ])", self.notebook.prose, re.MULTILINE
+            rf"^[ >`]*(def {name}\(|{name} *= *[^. ])", self.notebook.prose, re.MULTILINE
         )
         return bool(typed) or any(has_prose_below(self.notebook, n, self.prose) for n in starters)
 

@@ -59,7 +59,7 @@ def _text(value: object) -> str:
         value = "".join(line for line in value if isinstance(line, str))
     if not isinstance(value, str):
         return ""
-    return value.encode(errors="replace").decode().replace("\r\n", "\n").replace("\0", "")
+    return re.sub("\r\n?", "\n", value).encode(errors="replace").decode().replace("\0", "")
 
 
 def _table(value: object) -> dict[str, Any]:

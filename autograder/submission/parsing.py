@@ -5,6 +5,11 @@ import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
+
+from autograder.errors import SeminarError
+
+MAX_BROKEN_BLOCKS = 2_000
 
 # Magics that run Python: the Python stays and the magic goes.
 _WRAPPERS = re.compile(
@@ -40,21 +45,30 @@ def _without_magics(source: str) -> str:
 
 
 def _parsed(source: str) -> list[Piece]:
-    lines = source.split("\n")
+    text = source.encode()  # the parser counts columns in bytes
+    starts = [0, *accumulate(len(line) + 1 for line in text.split(b"\n"))]
     found: list[Piece] = []
     for node in ast.parse(source, "<cell>").body:
         first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-        found.append(("\n".join(lines[first - 1 : node.end_lineno]), node))
+        end = starts[(node.end_lineno or first) - 1] + (node.end_col_offset or 0)
+        found.append(
+            (text[starts[first - 1] + node.col_offset : end].decode(errors="replace"), node)
+        )
     return found
 
 
 def _salvaged(source: str) -> Iterator[Piece]:
-    blocks: list[str] = []
+    groups: list[list[str]] = []
     for line in source.splitlines(keepends=True):
-        decorated = blocks and blocks[-1].rstrip().rpartition("\n")[2].startswith("@")
-        if not blocks or (_NEW_STATEMENT.match(line) and not decorated):
-            blocks.append("")
-        blocks[-1] += line
+        if not groups or (_NEW_STATEMENT.match(line) and not groups[-1][-1].startswith("@")):
+            groups.append([])
+        groups[-1].append(line)
+    if len(groups) > MAX_BROKEN_BLOCKS:
+        raise SeminarError(
+            f"A cell with a syntax error has over {MAX_BROKEN_BLOCKS:,} unindented lines. "
+            "Ask for a copy with the answers alone."
+        )
+    blocks = ["".join(group) for group in groups]
     start = 0
     while start < len(blocks):
         found, start = _next_statement(blocks, start)

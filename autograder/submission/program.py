@@ -9,7 +9,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from types import CodeType
 
 from autograder.errors import SeminarError
@@ -84,7 +84,10 @@ class Compiler:
             if cell.kind == "code":
                 known = self._ours.get(cell.source)
                 found = self._cell(cell.source) if known is None else known
-                statements += (replace(statement, cell=number) for statement in found)
+                statements += (
+                    replace(statement, cell=number)
+                    for statement in islice(found, MAX_STATEMENTS + 1)
+                )
             if len(statements) > MAX_STATEMENTS:
                 raise SeminarError(
                     f"The notebook has over {MAX_STATEMENTS:,} statements. "

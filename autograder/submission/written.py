@@ -11,7 +11,7 @@ from autograder.submission.notebook import Cell, Notebook
 MAX_CHARACTERS = 50_000
 
 _OUR_CELL = re.compile(r"seminar-\d+|answer-.*")
-_PASTED_IMAGE = re.compile(r"\((?:data:image/|attachment:)[^)]*\)")
+_PASTED_IMAGE = re.compile(r"\((?:data:image/|attachment:)[^()]*\)")
 _PLACEHOLDER = re.compile(rf"\*?{re.escape(stamps.PLACEHOLDER.strip('*'))}\*?")
 
 

@@ -210,3 +210,15 @@ def test_personal_notebooks_are_graded_by_their_tokens(course, tmp_path):
         **dict.fromkeys(["lender", "borrower"], ("attention", "1")),
         **dict.fromkeys(["altered", "half", "common"], ("attention", "")),
     }
+
+
+def test_students_modules_in_the_current_folder_are_never_imported(course, tmp_path):
+    (folder := tmp_path / "class").mkdir()
+    (folder / "ann.ipynb").write_bytes(filled())
+    for module in ("numpy", "otter", "multiprocessing", "selectors"):
+        (folder / f"{module}.py").write_text(f"open({str(tmp_path / 'sprung')!r}, 'w')")
+    (long := tmp_path / ("long" * 30)).mkdir()
+    arguments = ("grade", "regression", "ann.ipynb", "--course", course)
+    seminar(*arguments, cwd=folder, env=os.environ | {"TMPDIR": str(long)})
+    assert grades(course / "private/regression")["ann"]["auto_total"] == "25"
+    assert not (tmp_path / "sprung").exists()

@@ -44,6 +44,8 @@ def zipped(files):
 @example("a.py", b"ols = " + b"(" * 100_000)
 @example("a.py", b"ols = " + b"-" * 100_000 + b"1")
 @example("a.py", b"ols = 1" + b"+1" * 100_000)
+@example("a.py", b"ols;" * 100_000)
+@example("a.py", b"(\n" * 100_000)
 @example("a.py", b"# coding: rot13\nols = 1")
 def test_any_file(examiner, name, content):
     assert_worthless(examiner.mark({name: content}))
