@@ -31,7 +31,7 @@ Parameters = Mapping[str, list[Any]]  # the arguments of each number question
 class Block:
     """A cell to be. An answer's `text` is its question's name."""
 
-    kind: Literal["markdown", "code", "setup", "tests", "answer"]
+    kind: Literal["markdown", "code", "picture", "setup", "tests", "answer"]
     text: str = ""
 
 
@@ -197,7 +197,8 @@ class _Renderer:
     def picture(self, *needs: str, caller: Callable[[], str]) -> str:
         names = ", ".join(f'"{self.known(name).name}"' for name in needs)
         body = textwrap.indent(_python(caller()), "    ")
-        return self.gap(Block("code", f"@grader.picture({names})\ndef draw():\n{body}"))
+        head = f"#@title Picture: run this cell\n@grader.picture({names})\ndef draw():"
+        return self.gap(Block("picture", f"{head}\n{body}"))
 
     def setup(self, caller: Callable[[], str]) -> str:
         token = f"\n\n{stamps.token(self.handout.token)}" if self.handout.token else ""

@@ -26,7 +26,7 @@ def notebook(handout: Handout, tests: str, answers: Mapping[str, str]) -> str:
             metadata["tags"] = [cell_id]
             if isinstance(question, Written):
                 kind, text = "markdown", f"{stamps.answer(question.name)}\n{text}"
-        if kind == "tests" or (kind == "setup" and text.count("\n") > 25):
+        if kind in ("tests", "picture") or (kind == "setup" and text.count("\n") > 25):
             text = text or tests
             metadata |= {"cellView": "form", "jupyter": {"source_hidden": True}}
         cell: dict[str, Any] = {"cell_type": "markdown", "id": cell_id, "metadata": metadata}

@@ -32,7 +32,7 @@ def headline(attempt: Attempt, passed: list[bool]) -> str:
     if attempt.finding(0).verdict == Verdict.NOT_ANSWERED:
         return f"{test.name}: not answered yet"
     if test.form_only and all(passed):
-        return f"{test.name}: the form is right. Only marking will tell whether the answer is"
+        return f"{test.name}: the form is right (its correctness is not checked until marking)"
     if test.form_only:
         return f"{test.name}: the form is not right yet"
     if isinstance(test, DerivationTest):

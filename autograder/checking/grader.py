@@ -71,10 +71,10 @@ class Grader:
             wrong = {name: failure.verdict for name, failure in failures.items() if failure}
             blank = [name for name, verdict in wrong.items() if verdict == Verdict.NOT_ANSWERED]
             if blank:
-                print(f"This picture appears once you have written {' and '.join(blank)}.")
+                print(f"This picture appears once you have written {', '.join(blank)}.")
                 return
             if wrong:
-                print(f"Do not trust this picture until the checks of {' and '.join(wrong)} pass.")
+                print(f"Do not trust this picture until these pass: {', '.join(wrong)}.")
             try:
                 function()
             except Exception as error:

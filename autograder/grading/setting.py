@@ -42,7 +42,7 @@ def set_exam(handout: Handout, seed: str, issued: Sequence[Issued] = ()) -> Exam
         items=[_item(handout, question, seed) for question in handout.questions],
         limits=handout.assignment.settings.limits.model_dump(),
         setup=handout.texts("setup")[0],
-        cells=[*handout.texts("code"), *starters],
+        cells=[*handout.texts("code"), *handout.texts("picture"), *starters],
         prose=prose_lines([*handout.texts("markdown"), stamps.assignment(handout.assignment.name)]),
         personal={one.token: dict(_keys(handout, one)) for one in issued},
     )

@@ -18,7 +18,7 @@ from autograder.grading.classroom import for_own_code
 from autograder.grading.setting import set_exam
 from autograder.records import Mark
 
-_PICTURE = re.compile(r"\A@grader\.picture.*\n((?s:.*))")
+_PICTURE = re.compile(r"^@grader\.picture.*\n((?s:.*))", re.MULTILINE)
 
 
 def verify(course: Course, name: str, seeds: int) -> list[str]:
