@@ -29,8 +29,8 @@ def lambda_max(Z: Matrix, y: Vector) -> float:
 def lasso(Z: Matrix, y: Vector, lam: float) -> tuple[float, Vector]:
     """Return (intercept, slopes) of the lasso fit: a single number, and shape (p,).
 
-    Z, y and the loss: as in lambda_max. No column is constant. lam: the penalty, positive.
-    If several fits share the least loss, return any of them.
+    Z, y and the loss: as in lambda_max. No column is constant, but two may be the same.
+    lam: the penalty, positive. If several fits share the least loss, return any of them.
     """
     n, p = Z.shape
     centre = Z.mean(axis=0)

@@ -174,8 +174,12 @@ def all_zeros(rng: Generator) -> Arguments:
 @fit.case
 def twins(rng: Generator) -> Arguments:
     """finds a minimum when two columns are the same"""
-    Z, y, lam = problem(rng, 2, 0.15, 0.3)
-    return Z[:, [0, 1, 0]], y, lam
+    while True:
+        Z, y, lam = problem(rng, 2, 0.15, 0.3)
+        # The twins must be in the fit, or it is unique. If they enter last, rounding less often
+        # stops a least-angle solver short of the minimum.
+        if lasso(Z, y, lam)[1].all() and lambda_max(Z[:, :1], y) < lambda_max(Z[:, 1:], y):
+            return Z[:, [0, 1, 0]], y, lam
 
 
 def descend(
