@@ -7,10 +7,9 @@ import ast
 import re
 import textwrap
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, Literal
 
 import jinja2
@@ -20,7 +19,7 @@ from autograder import stamps
 from autograder.checking.values import dumps
 from autograder.course import Assignment, Derivation, Function, Number, Question, Written
 from autograder.course.drawing import PUBLIC
-from autograder.course.slips import located
+from autograder.course.slips import current_place, located
 from autograder.errors import SeminarError
 from autograder.records import QuestionInfo
 
@@ -33,6 +32,7 @@ class Block:
 
     kind: Literal["markdown", "code", "picture", "setup", "tests", "answer"]
     text: str = ""
+    place: str = ""  # the line of a template that made it
 
 
 @dataclass
@@ -42,6 +42,7 @@ class Handout:
     token: str = ""
     blocks: list[Block] = field(default_factory=list)
     placed: dict[str, QuestionInfo] = field(default_factory=dict)  # in the notebook's order
+    asked: set[tuple[str, str]] = field(default_factory=set)  # parameters, by question and name
 
     @property
     def questions(self) -> list[Question]:
@@ -101,6 +102,22 @@ def _environment(templates: Path) -> jinja2.Environment:
     )
 
 
+@dataclass(frozen=True)
+class _Printed:
+    """A number's parameters, which note each one that a template asks for."""
+
+    _question: str
+    _values: dict[str, Any]
+    _asked: set[tuple[str, str]]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._values:
+            choices = ", ".join(self._values)
+            raise ValueError(f"{self._question} has no parameter {name}. Use one of {choices}")
+        self._asked.add((self._question, name))
+        return self._values[name]
+
+
 class _Renderer:
     """The names that templates may call. Those that make cells print a numbered gap for them."""
 
@@ -135,13 +152,16 @@ class _Renderer:
         )
 
     def gap(self, block: Block) -> str:
-        self.cells.append(block)
+        self.cells.append(replace(block, place=current_place()))
         return f"\0{len(self.cells) - 1}\0"
 
     def known(self, name: str) -> Question:
         if name not in self.assignment.questions:
             choices = ", ".join(self.assignment.questions)
-            raise ValueError(f"no question is called {name!r}. Declare it, or use one of {choices}")
+            raise ValueError(
+                f"no question is called {name!r}. Declare it and assign it to a variable, "
+                f"or use one of {choices}"
+            )
         return self.assignment.questions[name]
 
     def exercise(self, title: str) -> str:
@@ -184,12 +204,12 @@ class _Renderer:
             text += self.gap(Block("code", f'grader.check("{name}")'))
         return text
 
-    def parameters(self, name: str) -> SimpleNamespace:
+    def parameters(self, name: str) -> "_Printed":
         question = self.known(name)
         if not isinstance(question, Number):
             raise ValueError(f"{name} has no parameters. Name a Number question")
         values = [np.asarray(value).tolist() for value in self.handout.parameters[name]]
-        return SimpleNamespace(**dict(zip(question.names, values, strict=True)))
+        return _Printed(name, dict(zip(question.names, values, strict=True)), self.handout.asked)
 
     def code(self, caller: Callable[[], str]) -> str:
         return self.gap(Block("code", _python(caller())))

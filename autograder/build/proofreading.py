@@ -22,10 +22,11 @@ def _require_printed_parameters(handout: Handout) -> None:
     for question in handout.questions:
         if isinstance(question, Number):
             for name, value in zip(question.names, handout.parameters[question.name], strict=True):
-                if not printed.issuperset(np.abs(np.ravel(value)).tolist()):
+                exact = printed.issuperset(np.abs(np.ravel(value)).tolist())
+                if not exact or (question.name, name) not in handout.asked:
                     raise SeminarError(
                         f"{question.place}: the parameter {name} of {question.name} is never "
-                        f'printed as it is. Print parameters("{question.name}").{name}.'
+                        f'printed as it is. Write <%= parameters("{question.name}").{name} %>.'
                     )
 
 

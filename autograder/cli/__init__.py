@@ -111,6 +111,7 @@ def build(
         for name in names:
             count, out = build_personal(course, name, roster)
             print(f"Wrote {count} personal notebooks in {out.relative_to(course.root)}")
+            print(f"Any {name} notebook without a token, graded or not, now goes to a person.")
 
 
 @app.command()

@@ -11,7 +11,8 @@ from autograder import lms, reports
 from autograder.course import Course
 from autograder.gradebook import Gradebook
 from autograder.grading.classroom import Means, grade, refresh
-from autograder.records import Standing
+
+Figures = dict[str, float | str | None]
 
 LISTED = 15  # the report has the rest
 
@@ -65,6 +66,10 @@ def grade_and_report(
     )
     for standing in [s for s in standings if s.status == "attention"][:LISTED]:
         _say(f"- {standing.person.student}: {' '.join(standing.notes)[:300]}")
+    late = sum(bool(standing.days_late) for standing in standings)
+    extended = sum(bool(standing.person.extension) for standing in standings)
+    if late or extended:
+        print(f"{late} late, and {extended} with an extension.")
     print(f"Marks:  {out / 'grades.csv'}\nReport: {out / 'report.html'}")
 
 
@@ -73,33 +78,47 @@ def rehearse(
 ) -> None:
     known = name in Gradebook.assignments(course.gradebook)
     with Gradebook(course.gradebook, name) as book, book.rehearsal() as copy:
-        before = {s.person.student: s for s in copy.standings()} if known else {}
+        before, out_of = (_figures(copy), copy.outline().points()) if known else ({}, None)
         _grade(course, copy, means, paths, sheets)
-        after = copy.standings()
-    moves = [(now, _moves(before.get(now.person.student), now)) for now in after]
-    for now, changes in moves:
+        after = _figures(copy)
+        if out_of not in (None, now := copy.outline().points()):
+            print(f"The points available would go from {out_of:g} to {now:g}, for everybody.")
+    moves = {student: _moves(before.get(student), now) for student, now in after.items()}
+    for student, changes in moves.items():
         if changes:
-            _say(f"{now.person.student}: {'; '.join(changes)}")
-    moved = sum(bool(changes) for _, changes in moves)
-    print(f"{moved} of {len(after)} would change. Nothing was stored.")
+            _say(f"{student}: {'; '.join(changes)}")
+    print(f"{sum(map(bool, moves.values()))} of {len(after)} would change. Nothing was stored.")
 
 
-def _moves(before: Standing | None, now: Standing) -> list[str]:
-    def figures(standing: Standing) -> dict[str, float | None]:
-        scores = {name: line.score for name, line in standing.lines.items()}
-        return {"auto_total": standing.auto_total, **scores, "days late": standing.days_late}
+def _figures(book: Gradebook) -> dict[str, Figures]:
+    """Return everything about each student that a change could move."""
+    outline = book.outline()
+    figures: dict[str, Figures] = {}
+    for standing in book.standings():
+        final = standing.awarded(outline)
+        figures[standing.person.student] = {
+            "auto_total": standing.auto_total,
+            **{name: line.score for name, line in standing.lines.items()},
+            "penalty": round(standing.penalty_share * outline.points(), 6),
+            "final %": final and round(100 * final / outline.points(), 6),
+            "status": standing.status,
+        }
+    return figures
 
-    def shown(figure: float | None) -> str:
-        return "empty" if figure is None else f"{figure:.4g}"
+
+def _moves(before: Figures | None, now: Figures) -> list[str]:
+    def shown(figure: float | str | None) -> str:
+        return f"{figure:.4g}" if isinstance(figure, int | float) else figure or "empty"
 
     if before is None:
-        return [f"new, {now.status}, auto_total {shown(now.auto_total)}"]
-    changes, old = [], figures(before)
-    for name, new in figures(now).items():
-        if (was := old.get(name)) != new:
-            by = "" if was is None or new is None else f" ({new - was:+.4g})"
-            changes.append(f"{name} {shown(was)} → {shown(new)}{by}")
-    return changes + [f"{before.status} → {now.status}"] * (before.status != now.status)
+        return [f"new, {now['status']}, auto_total {shown(now['auto_total'])}"]
+    changes = []
+    for name, new in now.items():
+        if (was := before.get(name)) != new:
+            changes.append(f"{name} {shown(was)} → {shown(new)}")
+            if isinstance(was, int | float) and isinstance(new, int | float):
+                changes[-1] += f" ({new - was:+.4g})"
+    return changes
 
 
 def export_and_report(

@@ -63,8 +63,8 @@ def draw(
     wanted = reference.__code__.co_argcount
     if not isinstance(drawn, tuple) or len(drawn) != wanted:
         raise SeminarError(
-            f"{place_of(family)}: {reference.__name__} takes {wanted} arguments. "
-            f"Make {family.__name__} return a tuple of exactly that many."
+            f"{place_of(family)}: {reference.__name__} has {wanted} parameter(s). Make "
+            f"{family.__name__} return a tuple of that many, such as (X, y) or (X,)."
         )
     arguments = each_number(plain(drawn), significant)
     _require_testable(family, arguments)

@@ -51,8 +51,20 @@ def sentence(function: Callable[..., object]) -> str:
 
 
 def _documented(function: F, purpose: str) -> F:
-    if not inspect.isfunction(function) or not sentence(function):
-        raise ValueError(f"this needs a function with a docstring. Write one: {purpose}")
+    if not inspect.isfunction(function):
+        raise ValueError(f"{function!r} is not a function. Import the function, and give it here")
+    if not sentence(function):
+        raise SeminarError(
+            f"{place_of(function)}: {function.__name__} has no docstring. Write one: {purpose}."
+        )
+    return function
+
+
+def _family(function: Family) -> Family:
+    try:
+        inspect.signature(function).bind(None)
+    except TypeError:
+        raise ValueError(f"give {function.__name__} one parameter, the generator rng") from None
     return function
 
 
@@ -134,7 +146,7 @@ class Function(Computed):
         _documented(family, 'it is the title, such as "is right with one column"')
         if draws < 1:
             raise ValueError("a case needs a draw. Give draws=1 or more")
-        self.families.append((family, draws))
+        self.families.append((_family(family), draws))
         return family
 
     def exposed_by(self, family: Family) -> Callable[[F], F]:
@@ -215,7 +227,7 @@ class Number(Computed):
 
     def parameters(self, family: Family) -> Family:
         """Declare how the parameters are drawn, as numbers short enough to print."""
-        self._family = family
+        self._family = _family(family)
         return family
 
     def starter(self) -> str:
@@ -301,6 +313,8 @@ class Written(Question):
     def __init__(
         self, name: str, *, model: str, rubric: Mapping[str, float], points: float | None = None
     ) -> None:
+        if not isinstance(rubric, Mapping):
+            raise ValueError('a rubric gives each item its points. Write it as {"Says why": 1}')
         earned = sum(worth for worth in rubric.values() if worth > 0)
         super().__init__(name, earned if points is None else points)
         self.model = inspect.cleandoc(model)

@@ -52,6 +52,8 @@ def read_settings(path: Path) -> Settings:
             cause = f"there is no such setting here. Use one of {', '.join(table.model_fields)}"
         elif key == "deadline":
             cause = "write a date and a time without quotes, such as 2027-01-18T09:00:00"
+        elif key == "timezone":
+            cause += '. Name a zone such as "Europe/London"'
         else:
             cause += ". Correct that setting"
         raise SeminarError(f"{name}: {key + ': ' if key else ''}{cause}.") from None

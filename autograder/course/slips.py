@@ -7,6 +7,12 @@ from pathlib import Path
 
 from autograder.errors import SeminarError
 
+_ENGINE = Path(__file__).parent.parent
+_REMEDIES = {
+    "Unexpected end of template": "Close the block, which begins somewhere above that line",
+    "unknown tag": "Check its spelling, or write <%= ... %> to print a value",
+}
+
 
 def place(file: str, line: int | None) -> str:
     """Name a line of a course's file from the course's root, or return "" for any other file."""
@@ -24,8 +30,12 @@ def place_of(function: Callable[..., object]) -> str:
 
 def current_place() -> str:
     """Name the innermost line of the course that is running."""
-    frames = traceback.walk_stack(None)
-    return next(filter(None, (place(frame.f_code.co_filename, n) for frame, n in frames)), "")
+    for frame, line in traceback.walk_stack(None):
+        if template := frame.f_globals.get("__jinja_template__"):
+            line = template.get_corresponding_lineno(line)
+        if found := place(frame.f_code.co_filename, line):
+            return found
+    return ""
 
 
 @contextmanager
@@ -36,13 +46,17 @@ def located() -> Iterator[None]:
     except SeminarError:
         raise
     except Exception as error:
-        frames = traceback.walk_tb(error.__traceback__)
-        places = [place(frame.f_code.co_filename, line) for frame, line in frames]
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [place(frame.filename, frame.lineno) for frame in frames]
         if hasattr(error, "lineno") and (file := getattr(error, "filename", None)):
             places.append(place(file, error.lineno))
         if not any(places):
             raise
         cause = " ".join(str(getattr(error, "msg", error)).split()).rstrip(".")
-        if type(error) is not ValueError:
-            cause = f"{type(error).__name__}: {cause}. Correct that line and try again"
+        # Our own refusals are ValueErrors raised below the course's line, and name their remedy.
+        if type(error) is not ValueError or not Path(frames[-1].filename).is_relative_to(_ENGINE):
+            remedy = next(
+                (r for sign, r in _REMEDIES.items() if sign in cause), "Correct that line"
+            )
+            cause = f"{type(error).__name__}: {cause}. {remedy}"
         raise SeminarError(f"{[*filter(None, places)][-1]}: {cause}.") from error

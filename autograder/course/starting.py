@@ -9,6 +9,16 @@ from autograder.course.folder import PARTS, Course
 from autograder.errors import SeminarError
 
 _SCAFFOLD = Path(__file__).parent / "scaffold"
+# Downloads and sheets hold students' work and marks, wherever they are saved.
+_IGNORED = (
+    "/private/",
+    "/upload/",
+    "/*.csv",
+    "/*.xlsx",
+    "*.zip",
+    "__pycache__/",
+    ".ipynb_checkpoints/",
+)
 
 
 def start_course(folder: Path) -> Course:
@@ -21,7 +31,7 @@ def start_course(folder: Path) -> Course:
             if path.is_file() and not files.is_litter(path.relative_to(source).as_posix()):
                 files.write(folder / part / path.relative_to(source), path.read_bytes())
     if not (folder / ".gitignore").exists():
-        files.write(folder / ".gitignore", "/private/\n__pycache__/\n.ipynb_checkpoints/\n")
+        files.write(folder / ".gitignore", "\n".join(_IGNORED) + "\n")
     return Course(folder.resolve())
 
 

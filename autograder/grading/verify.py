@@ -8,11 +8,12 @@ from autograder.build.handout import Handout, render
 from autograder.build.notebooks import notebook, solutions
 from autograder.build.proofreading import proofread
 from autograder.checking.derivation import audit
+from autograder.checking.values import dumps
 from autograder.checking.verdicts import Verdict
 from autograder.course import Course, Derivation, Function, Number, Question
 from autograder.course.drawing import PUBLIC, number_from
 from autograder.course.fairness import injustices, weaknesses
-from autograder.course.slips import located
+from autograder.course.slips import located, place_of
 from autograder.grading import workers
 from autograder.grading.classroom import for_own_code
 from autograder.grading.setting import set_exam
@@ -28,7 +29,7 @@ def verify(course: Course, name: str, seeds: int) -> list[str]:
     tried = [f"verify-{number}" for number in range(seeds)]
     with located():
         problems = [line for question in handout.questions for line in _problems(question, tried)]
-    return problems + list(_rehearsed(handout, tried[0]))
+    return problems or list(_rehearsed(handout, tried[0]))
 
 
 def _rehearsed(handout: Handout, seed: str) -> Iterator[str]:
@@ -43,8 +44,13 @@ def _rehearsed(handout: Handout, seed: str) -> Iterator[str]:
     batches = workers.mark_all(means.pool(1), terms, range(2), jobs.__getitem__)
     results = dict(pair for batch in batches for pair in batch)
     for accident in results[0].accidents:
-        what = "a picture" if accident.code == "draw()" else f"`{accident.code}`"
-        yield f"Cell {accident.cell} of the worked notebook fails at {what}: {accident.message}."
+        block = handout.blocks[accident.cell - 1]
+        what = f"`{accident.code}`" if block.kind != "picture" else "the picture"
+        where, remedy = block.place, "Correct that block."
+        if block.kind == "setup":
+            where = f"templates/{handout.assignment.name}/setup.py.j2"
+            remedy = 'Correct it. Data are brought in by name = <%= table("name") %>.'
+        yield f"{where}: {what} fails in the worked notebook: {accident.message}. {remedy}"
     yield from results[0].attention
     for question in handout.questions:
         worked, blank = (results[edition].marks.get(question.name, Mark()) for edition in (0, 1))
@@ -71,6 +77,14 @@ def _problems(question: Question, seeds: Sequence[str]) -> Iterator[str]:
                 question.test(f"{seed}-{variant}")  # refuses parameters that cannot be told apart
     elif isinstance(question, Function):
         public = question.test(PUBLIC)
+        for (family, _), *twice in zip(
+            question.families, public.cases, question.test(PUBLIC).cases, strict=True
+        ):
+            if dumps(twice[0]) != dumps(twice[1]):
+                yield (
+                    f"{question.name}: {place_of(family)}: {family.__name__} differs between two "
+                    "builds. Take every random number from rng."
+                )
         found: dict[str, list[tuple[bool, str]]] = {}
         for test in (public, *map(question.test, seeds)):
             for problem in (*weaknesses(question, test, public), *injustices(question, test)):

@@ -86,6 +86,7 @@ def test_grading_again_does_only_what_changed(course, tmp_path):
     said, unchanged = grade(course, "--dry-run")
     assert "ann: auto_total 25 → 24 (-1)" in said
     assert "bob" not in said
+    assert "points available would go from 31 to 30" in said
     assert (unchanged, (course / "private/gradebook.sqlite").read_bytes()) == (joined, stored)
     assert "grade regression" in refusal("export", "regression", "sheet.csv", cwd=course)
     assert grade(course)[1]["ann"]["auto_total"] == "24"
@@ -222,3 +223,15 @@ def test_students_modules_in_the_current_folder_are_never_imported(course, tmp_p
     seminar(*arguments, cwd=folder, env=os.environ | {"TMPDIR": str(long)})
     assert grades(course / "private/regression")["ann"]["auto_total"] == "25"
     assert not (tmp_path / "sprung").exists()
+
+
+def test_a_dry_run_shows_a_changed_penalty(course, tmp_path):
+    (folder := tmp_path / "submitted/ann/regression").mkdir(parents=True)
+    (folder / "work.ipynb").write_bytes(filled())
+    (folder / "timestamp.txt").write_text("2027-01-19 10:00:00.000000 UTC")
+    settings = course / "templates/regression/assignment.toml"
+    policy = 'timezone = "UTC"\ndeadline = 2027-01-18T09:00:00\n[late]\npercent_per_day = 5\n'
+    settings.write_text(settings.read_text() + policy)
+    assert grade(course, tmp_path / "submitted")[1]["ann"]["penalty"] == "3.1"
+    edit(settings, "= 5", "= 10")
+    assert "ann: penalty 3.1 → 6.2 (+3.1)" in grade(course, "--dry-run")[0]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autograder.checking.verdicts import Verdict
+from autograder.checking.verdicts import Diagnosis, Verdict
 from autograder.grading.examiner import Examiner
 from tests.running import filled
 
@@ -77,3 +77,10 @@ def test_a_fault_in_our_test_empties_that_mark_alone(exam):
     assert result.provisional
     assert (result.marks["cef"].score, result.marks["risk"].score) == (None, 1)
     assert "The grader is at fault" in result.marks["cef"].attention
+
+
+def test_a_broken_derivation_earns_nothing_and_keeps_its_steps(examiner):
+    jump = marked(examiner, ovb_proof='ovb_proof = """b_short\n= b1 + D @ b2 by algebra"""')
+    mark = jump.marks["ovb_proof"]
+    assert (mark.score, mark.verdict, mark.attention) == (0, Verdict.WRONG_VALUE, "")
+    assert [step.diagnosis for step in mark.steps] == [Diagnosis.VALID, Diagnosis.TWO_FACTS]
