@@ -5,7 +5,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from copy import copy
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -111,14 +111,14 @@ class Gradebook:
             for person in people:
                 self.run(
                     """INSERT INTO people VALUES (:assignment, :student, NULL, :person)
-                    ON CONFLICT DO UPDATE SET person = :person""",
+                    ON CONFLICT (assignment, student) DO UPDATE SET person = :person""",
                     student=person.student,
                     person=dump(person),
                 )
             for entry in entries:
                 self.run(
                     """INSERT INTO people VALUES (:assignment, :student, :submission, :person)
-                    ON CONFLICT DO UPDATE SET submission = :submission""",
+                    ON CONFLICT (assignment, student) DO UPDATE SET submission = :submission""",
                     student=entry.student,
                     submission=self._store(entry),
                     person=dump(Person(student=entry.student)),
@@ -157,9 +157,9 @@ class Gradebook:
         written = {question.name for question in outline.questions if question.kind == "written"}
         with self.database.transaction():
             for pending, result in batch:
-                (stored,) = self.run(
+                self.run(
                     """INSERT INTO results VALUES (NULL, :submission, :version, :choice,
-                    :provisional, :missing, :token, :result) RETURNING id""",
+                    :provisional, :missing, :token, :result)""",
                     submission=pending.submission,
                     version=version,
                     choice=pending.choice,
@@ -168,7 +168,7 @@ class Gradebook:
                     token=result.token,
                     result=dump(result),
                 )
-                work = work_id(pending.submission, pending.choice)
+                stored, work = self.database.last_id(), work_id(pending.submission, pending.choice)
                 for question in written & result.marks.keys():
                     self.run(
                         """INSERT INTO answers
@@ -177,7 +177,7 @@ class Gradebook:
                         question=question,
                         answer=answer_id(result.marks[question], work),
                         student=pending.student,
-                        id=stored["id"],
+                        id=stored,
                     )
 
     def issue(self, notebooks: Iterable[Issued]) -> None:
@@ -195,14 +195,15 @@ class Gradebook:
         rows = self.run("SELECT notebook FROM issued WHERE assignment = :assignment ORDER BY rowid")
         return [Issued.model_validate_json(row["notebook"]) for row in rows]
 
-    def standings(self) -> list[Standing]:
-        """Return where everyone stands, in order of id."""
-        return [standing for _, standing in self.judged()]
+    def standings(self, students: list[str] | None = None) -> list[Standing]:
+        """Return where these students stand, by default everyone, in order of id."""
+        return [standing for _, standing in self.judged(students)]
 
-    def judged(self) -> list[tuple[Dossier, Standing]]:
+    def judged(self, students: list[str] | None = None) -> list[tuple[Dossier, Standing]]:
         with _collector_paused():
             with self.database.transaction(write=False):
-                outline, dossiers, decisions = self.outline(), self.dossiers(), self.decisions()
+                outline, decisions = self.outline(), self.decisions()
+                dossiers = self.dossiers(students)
             return [(dossier, policy.standing(outline, dossier, decisions)) for dossier in dossiers]
 
     def standing(self, student: str) -> Standing:
@@ -257,35 +258,39 @@ class Gradebook:
         digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
         for name, digest in digests.items():
             self.run("INSERT OR IGNORE INTO blobs VALUES (:d, :file)", d=digest, file=files[name])
-        (stored,) = self.run(
-            """INSERT INTO submissions (assignment, student, manifest, problem, source)
-            VALUES (:assignment, :student, :manifest, :problem, :source)
-            ON CONFLICT DO UPDATE SET source = source RETURNING submission""",
-            student=entry.student,
-            manifest=json.dumps(digests, sort_keys=True),
-            problem=problem,
+        manifest = json.dumps(digests, sort_keys=True)
+        key = {"student": entry.student, "manifest": manifest, "problem": problem}
+        self.run(
+            """INSERT OR IGNORE INTO submissions (assignment, student, manifest, problem, source)
+            VALUES (:assignment, :student, :manifest, :problem, :source)""",
             source=entry.source,
+            **key,
+        )
+        (stored,) = self.run(
+            """SELECT submission FROM submissions WHERE (assignment, student, manifest, problem)
+            = (:assignment, :student, :manifest, :problem)""",
+            **key,
         )
         return int(stored["submission"])
 
     def _token_faults(self, version: str) -> dict[str, str]:
-        owners = dict(
-            map(tuple, self.run("SELECT token, student FROM issued WHERE assignment = :assignment"))
-        )
-        if not owners:
+        issued = self.run("SELECT token, student FROM issued WHERE assignment = :assignment")
+        if not issued:
             return {}
-        rows = self.run(f"SELECT student, token FROM ({CURRENT})", version=version)
-        return policy.token_faults(dict(map(tuple, rows)), owners)
+        held = self.run(f"SELECT student, token FROM ({CURRENT})", version=version)
+        return policy.token_faults(self.people(), dict(map(tuple, held)), dict(map(tuple, issued)))
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A class's records hold no cycles, and searching them for some would double the time."""
-    with ExitStack() as stack:
-        if gc.isenabled():
-            gc.disable()
-            stack.callback(gc.enable)
+    gc.disable()
+    try:
         yield
+    finally:
+        gc.freeze()  # these two age the new objects, or the search would only be put off
+        gc.unfreeze()
+        gc.enable()
 
 
 def _installed(module: str) -> bool:

@@ -63,6 +63,10 @@ class Database:
         rows = self.run(sql, **values)
         return rows[0][0] if rows else None
 
+    def last_id(self) -> int:
+        """Stand in for RETURNING, which the SQLite of RHEL 9 lacks."""
+        return int(self.value("SELECT last_insert_rowid()"))
+
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
         """Make the block all or nothing. An inner block joins the outer one."""

@@ -52,14 +52,15 @@ class History:
             before = {key: self._value(key, since) for key in values}
             if before == values:
                 return
-            ((action,),) = run(
+            run(
                 """INSERT INTO actions (assignment, who, what, why, undoes)
-                VALUES (:assignment, :who, :what, :why, :undoes) RETURNING action""",
+                VALUES (:assignment, :who, :what, :why, :undoes)""",
                 who=who,
                 what=what,
                 why=why,
                 undoes=undoes,
             )
+            action = self._book.database.last_id()
             for key, value in values.items():
                 row = {**key._asdict(), "action": action, "old": before[key], "new": value}
                 run(

@@ -102,11 +102,9 @@ class Marker:
 
     def zero_missing(self, students: list[str]) -> None:
         """Give 0 to those of these students who are missing and not excused."""
-        chosen = set(students)
         missing = [
             standing.person.student
-            for standing in self._book.standings()
-            if standing.person.student in chosen
+            for standing in self._book.standings(students)
             if standing.status == "missing" and not standing.person.excused
         ]
         changes = {Key("Zero", student): Zero() for student in missing}

@@ -17,7 +17,16 @@ from autograder.gradebook.decisions import (
     Worth,
     Zero,
 )
-from autograder.records import Line, Mark, Outline, QuestionInfo, RubricItem, Standing, Status
+from autograder.records import (
+    Line,
+    Mark,
+    Outline,
+    Person,
+    QuestionInfo,
+    RubricItem,
+    Standing,
+    Status,
+)
 
 
 def standing(outline: Outline, dossier: Dossier, decisions: Decisions) -> Standing:
@@ -99,11 +108,20 @@ def extra(question: QuestionInfo, marking: Marking) -> float | None:
     return marking.extra and round(marking.extra * question.points / marking.out_of, 6)
 
 
-def token_faults(tokens: dict[str, str], owners: dict[str, str]) -> dict[str, str]:
+def token_faults(
+    people: list[Person], tokens: dict[str, str], owners: dict[str, str]
+) -> dict[str, str]:
     """Say whose personal notebook is in doubt, given tokens by student and owners by token."""
-    holders = defaultdict(list)
-    for student, token in sorted(tokens.items()):
-        holders[token].append(student)
+
+    def plain(key: str) -> str:
+        return key.casefold().lstrip("0")
+
+    # An owner is named as in the roster, which need not be as in the download.
+    holders, known_as = defaultdict(list), defaultdict(set)
+    for person in people:
+        holders[tokens.get(person.student)].append(person.student)
+        for key in filter(None, (person.student, person.email, *person.aliases, *person.members)):
+            known_as[plain(key)].add(person.student)
     faults = {}
     for student, token in tokens.items():
         if not token:
@@ -114,7 +132,7 @@ def token_faults(tokens: dict[str, str], owners: dict[str, str]) -> dict[str, st
             other = next(holder for holder in holders[token] if holder != student)
             fault = f"has the same token as that of {other}"
         # A download may be anonymous, so an owner whom the class does not know proves nothing.
-        elif owners[token] != student and owners[token] in tokens:
+        elif student not in known_as.get(plain(owners[token]), {student}):
             fault = f"has the token issued to {owners[token]}"
         else:
             continue
@@ -174,6 +192,8 @@ def _line(
             score = round(override.score * question.points / override.out_of, 6)
             if not same_answer and (mark.score or 0) > score:
                 faults.append(f"{name}: the tests now give more than a person did. Choose one.")
+            if not same_answer and question.kind == "written" and mark.answer.strip():
+                faults.append(f"{name}: an answer has been found since its override. Read it.")
             return Line(mark=mark, score=score, reason=override.reason)
         outdated |= found is not None and not settled
 

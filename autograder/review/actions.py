@@ -40,10 +40,11 @@ def _undo(history: History) -> str | None:
 def _decide(action: str) -> None:
     marker = Marker(g.book, g.who, request.form.get("since", 0, type=int))
     student, work, question, why = map(_text, ("student", "work", "question", "why"))
-    works = dict(zip(_values("student"), _values("work"), strict=False))
+    listed = request.form.getlist
+    works = dict(zip(listed("student"), listed("work"), strict=False))
     match action:
         case "mark":
-            items, extra = _values("item"), _number("extra") if _text("extra").strip() else None
+            items, extra = listed("item"), _number("extra") if _text("extra").strip() else None
             marker.mark(question, _text("answer"), items, extra, _text("comment").strip())
         case "worth":
             marker.set_worth(question, _text("text"), _number("points"))
@@ -51,13 +52,13 @@ def _decide(action: str) -> None:
             score = _number("score") if action == "override" else None
             marker.override(works, question, score, why)
         case "zero-missing":
-            marker.zero_missing(_values("student"))
+            marker.zero_missing(listed("student"))
         case "zero-unknown":
             marker.zero_unknown(student, work, why)
         case "choose":
             marker.choose(student, work, _text("notebook"))
         case "accept":
-            marker.dismiss(works, _values("note"), why)
+            marker.dismiss(works, listed("note"), why)
         case "late":
             marker.set_days_late(student, work, _number("days"), why)
         case "excuse" | "unexcuse":
@@ -68,10 +69,6 @@ def _decide(action: str) -> None:
 
 def _text(field: str) -> str:
     return request.form.get(field, "")
-
-
-def _values(field: str) -> list[str]:
-    return request.form.getlist(field)
 
 
 def _number(field: str) -> float:

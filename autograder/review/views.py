@@ -11,7 +11,7 @@ from autograder import reports, submission
 from autograder.errors import SeminarError
 from autograder.gradebook import Gradebook, History, Queue, policy
 from autograder.gradebook.decisions import BLANK, Dossier, Marking, Override
-from autograder.records import Line, Standing
+from autograder.records import Line
 from autograder.review.context import address, assignment_blueprint, find_question, render
 
 PRESENCE_SECONDS = 300
@@ -91,13 +91,12 @@ def groups(name: str) -> str:
 @blueprint.get("/students")
 def students() -> str:
     words = request.args.get("find", "").casefold().split()
-
-    def matches(standing: Standing) -> bool:
-        person = standing.person
-        text = f"{person.student} {person.name} {person.email} {person.group}".casefold()
-        return all(word in text for word in words)
-
-    return render("roster.html", standings=list(filter(matches, g.book.standings())))
+    found = [
+        p.student
+        for p in g.book.people()
+        if all(word in f"{p.student} {p.name} {p.email} {p.group}".casefold() for word in words)
+    ]
+    return render("roster.html", students=found)
 
 
 @blueprint.get("/attention")

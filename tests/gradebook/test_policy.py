@@ -237,6 +237,32 @@ def test_doubtful_tokens_go_to_a_person_once_any_are_issued(book):
     assert summary(book, "dan") == ("attention", 2, None)
 
 
+@pytest.mark.parametrize(
+    ("owner", "known"),
+    [
+        ("Ann@example.edu", {"email": "ann@example.edu"}),
+        ("42", {"aliases": ["0042"]}),
+        ("0042", {"members": {"0042": "Ann"}}),
+    ],
+)
+@pytest.mark.parametrize("holder", ["4821", "4822"])
+def test_a_tokens_owner_is_known_by_any_of_their_ids(book, owner, known, holder):
+    book.issue([Issued(token="t", student=owner, parameters={})])
+    hand_in(book, {holder: result(token="t")})
+    book.receive([Person(student="4821", **known)], [])
+    assert summary(book, holder)[0] == ("graded" if holder == "4821" else "attention")
+
+
+def test_a_zero_for_the_unknown_does_not_hide_an_answer_that_is_found_later(book):
+    hand_in(book, {"ann": Result(provisional=True), "bob": Result(provisional=True)})
+    for student in ("ann", "bob"):
+        marker(book).zero_unknown(student, book.dossier(student).work, "Unreadable.")
+    regrade(book, {"ann": result(0), "bob": result(0, prose="")})
+    assert (summary(book), summary(book, "bob")) == (("attention", 0, 0), ("graded", 0, 0))
+    override(book, "ann", 3, "why")
+    assert summary(book) == ("graded", 0, 3)
+
+
 def test_the_queue_agrees_with_the_standings(book):
     hand_in(book, {"ann": result(prose="old")})
     prose = {"ann": "one", "bob": "one", "cat": "two", "dan": "", "eve": "three"}

@@ -112,6 +112,17 @@ def test_pages_show_the_latest_marks(client, book):
     assert "Nicely put." in client.get(f"{WEEK}/feedback?student=ann").text
 
 
+def test_the_list_of_students_is_searched_and_paged(client, book):
+    hand_in(book, {f"s{number:03}": result() for number in range(101)}, group="Class 2")
+
+    def listed(query):
+        return re.findall(r"student=(\w+)", client.get(f"{WEEK}/students?{query}").text)
+
+    assert listed("page=2") == ["s098", "s099", "s100"]
+    assert listed("find=CLASS+s100") == ["s100"]
+    assert listed("find=nobody") == []
+
+
 def test_a_students_file_is_downloaded_and_never_shown(client, book):
     book.receive([], [Entry("cat", "", lambda: {'x/é"\r\n.html': b"<script>"})])
     response = client.get(f"{WEEK}/notebook/{book.dossier('cat').submission}/0")

@@ -1,10 +1,5 @@
 """A whole week, through the real commands and a real browser."""
 
-import shutil
-import subprocess
-import sys
-from pathlib import Path
-
 import nbformat
 import pytest
 from playwright.sync_api import expect
@@ -15,15 +10,9 @@ from tests.browser import browser, page
 from tests.lms import importers, samples
 from tests.lms.samples import JOSE, MINA, WEI, WEI_TOO, ZOE
 from tests.review.apps import click, press, sign_in, started
+from tests.running import SEMINAR, seminar
 
 __all__ = ["browser", "page"]
-
-SEMINAR = shutil.which("seminar", path=Path(sys.executable).parent) or "seminar"
-
-
-def seminar(*arguments, cwd):
-    done = subprocess.run([SEMINAR, *arguments], cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
 
 
 def answered(course, prose, *, forgets=None):
