@@ -71,7 +71,8 @@ def _tabs(data: bytes) -> dict[str, Grid]:
     def text(cell: Any) -> str:
         if isinstance(cell.value, datetime):
             moment = cell.value + timedelta(seconds=0.5)  # Excel's times are rounded fractions
-            timed = "h" in cell.number_format.lower() or cell.value.time() != time()
+            codes = re.sub(r'\[.*?\]|".*?"|\\.', "", cell.number_format)  # not [$-de-CH] or "th"
+            timed = "h" in codes.lower() or cell.value.time() != time()
             return f"{moment:%Y-%m-%d %H:%M:%S}" if timed else f"{moment:%Y-%m-%d}"
         return "" if cell.value is None else str(cell.value)
 

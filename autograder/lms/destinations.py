@@ -3,15 +3,15 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from autograder.errors import SeminarError
 from autograder.lms.cells import Grid, day_comes_first, fold, read_number, read_time
-from autograder.lms.facts import NO
+from autograder.lms.facts import NO, read_statuses
 from autograder.lms.layouts import CARRIERS
 from autograder.lms.matching import moodle_teams
 from autograder.lms.sheets import Row, Sheet
-from autograder.records import Outline, Person
+from autograder.records import Outline, Person, Standing
 
 
 def written(value: float) -> str:
@@ -25,9 +25,14 @@ def _as_text(cell: str) -> str:
 
 class Moodle:
     encoding = "utf-8-sig"
+    sheet_step = (
+        "In Moodle, with all groups showing, choose 'Upload grading worksheet' and give it {}. "
+        "Keep UTF-8 and the comma."
+    )
+    archive_step = "Only then choose 'Upload multiple feedback files in a zip' and give it {}."
     last_step = "If marking workflow or anonymous marking is on, release the marks in Moodle."
 
-    def __init__(self, sheet: Sheet, people: Sequence[Person]) -> None:
+    def __init__(self, sheet: Sheet, people: Sequence[Person], timezone: str | None) -> None:
         self._sheet = sheet
         self._in_teams = bool(moodle_teams(sheet, people))
         if "scale" in sheet.columns:
@@ -40,6 +45,7 @@ class Moodle:
                 f"{sheet.path.name} lacks 'Grade', 'Maximum grade' or 'Last modified (grade)'. "
                 "Download the worksheet again."
             )
+        self._statuses = read_statuses(sheet, ZoneInfo(timezone) if timezone else None)
 
     def maximum(self, row: Row) -> float:
         if maximum := read_number(row["maximum"]):
@@ -48,8 +54,18 @@ class Moodle:
             row, f"the maximum '{row['maximum']}' is unclear. Write it like 20."
         )
 
-    def locked(self, row: Row) -> str:
-        return "the grade is locked in Moodle" if row["open"] and fold(row["open"]) in NO else ""
+    def objection(self, row: Row, standing: Standing) -> str:
+        """Say why the row takes no mark. The worksheet may be newer than the gradebook."""
+        if row["open"] and fold(row["open"]) in NO:
+            return "the grade is locked in Moodle"
+        now, person = self._statuses[row.number], standing.person
+        if person.lms.get("source", "moodle") == "moodle" and (
+            (now.draft and not person.draft)
+            or (now.handed_in and standing.status == "missing" and not person.expected)
+            or (now.submitted and person.submitted and now.submitted > person.submitted)
+        ):
+            return "Moodle shows a draft or newer work; grade again, with this worksheet"
+        return ""
 
     def address(self, row: Row, person: Person) -> str:
         number = person.lms.get("moodle") if self._in_teams else row.id
@@ -72,18 +88,11 @@ class Moodle:
             grid.append(list(cells.values()))
         return grid
 
-    def sheet_step(self, path: Path) -> str:
-        return (
-            f"In Moodle, with all groups showing, choose 'Upload grading worksheet' and give it "
-            f"{path}. Keep UTF-8 and the comma."
-        )
-
-    def archive_step(self, path: Path) -> str:
-        return f"Only then choose 'Upload multiple feedback files in a zip' and give it {path}."
-
 
 class Canvas:
     encoding = "utf-8"
+    sheet_step = "In Canvas's gradebook, choose 'Import' and give it {}. It fills '{column}'."
+    archive_step = "On the assignment's page, choose 'Re-Upload Submissions' and give it {}."
     last_step = "If the assignment is posted by hand, post its grades."
 
     def __init__(self, sheet: Sheet, outline: Outline) -> None:
@@ -100,16 +109,15 @@ class Canvas:
             raise SeminarError(f"In {sheet.path.name}, {titles} could each be it. {self._remedy}")
         self._column = columns[0]
         self._title = sheet.header[self._column]
-        self._certain = fold(self._title.rpartition("(")[0]) in map(
-            fold, (outline.name, outline.title)
-        )
+        names = fold(outline.name), fold(outline.title)
+        self._certain = fold(self._title.rpartition("(")[0]) in names
 
     def maximum(self, row: Row) -> float:
         if maximum := read_number(self._sheet.points[self._column]):
             return maximum
         raise SeminarError(f"'{self._title}' has no clear 'Points Possible'. Write it like 20.")
 
-    def locked(self, row: Row) -> str:
+    def objection(self, row: Row, standing: Standing) -> str:
         reasons = {"ex": "excused in Canvas", "na": "not assigned or not posted in Canvas"}
         return reasons.get(fold(row.cells[self._column]), "")
 
@@ -134,11 +142,3 @@ class Canvas:
             ["    Points Possible", "", "", written(points)],
             *([_as_text(row.name), row.id, _as_text(row["group"]), mark] for row, mark in marks),
         ]
-
-    def sheet_step(self, path: Path) -> str:
-        return (
-            f"In Canvas's gradebook, choose 'Import' and give it {path}. It fills '{self._title}'."
-        )
-
-    def archive_step(self, path: Path) -> str:
-        return f"On the assignment's page, choose 'Re-Upload Submissions' and give it {path}."

@@ -112,21 +112,19 @@ class Enrolment:
         changed, unrecorded = [], []
         for student, rows in by_person.items():
             person = self._people[student]
+            granted = max((row.extension for row in rows if row.extension), default=None)
+            _grant(person, "granted", granted)
             submitted = max((row.submitted for row in rows if row.submitted), default=None)
-            moved = person.submitted and submitted != person.submitted
-            if moved and has_work(person) and student not in self._register.works:
+            if has_work(person) and person.submitted and submitted not in (None, person.submitted):
                 changed.append(student)
+                if student not in self._register.works:
+                    continue  # the new time is not that of the work that we hold
             person.submitted = submitted
             person.draft = any(row.draft for row in rows)
             person.expected = any(row.handed_in for row in rows)
             person.flagged_late = all(row.late for row in rows)
             if "source" in person.lms and not (person.expected or person.draft):
                 unrecorded.append(student)
-            # Only a change in Moodle displaces an extension that a plain sheet gave.
-            granted = max((row.extension for row in rows if row.extension), default=None)
-            if granted != _granted(person):
-                person.extension = granted
-                person.lms["granted"] = granted.isoformat() if granted else ""
         if not self._zone:
             late = [student for student in by_person if self._people[student].flagged_late]
             self._note(late, "Late, but times are not read until assignment.toml has a `timezone`")
@@ -178,7 +176,7 @@ class Enrolment:
             self._extended[person.student] = max(
                 extension, self._extended.get(person.student, extension)
             )
-        person.extension = self._extended.get(person.student) or _granted(person)
+        _grant(person, "extended", self._extended.get(person.student))
 
     def _join(self, name: str, members: list[Person]) -> None:
         """Make one team of students whose work one of them handed in."""
@@ -191,15 +189,20 @@ class Enrolment:
             team.members.setdefault(person.student, person.name)
             team.aliases = sorted({*team.aliases, *person.aliases, person.email} - {""})
             if person is not team:
-                self._extend(team, person.extension or team.extension)
+                if person.extension:
+                    self._extend(team, person.extension)
                 if person.student not in self._register.stored:
                     del self._people[person.student]
         team.name = name
 
 
-def _granted(person: Person) -> datetime | None:
-    """Return the extension that Moodle last showed."""
-    return datetime.fromisoformat(person.lms["granted"]) if person.lms.get("granted") else None
+def _grant(person: Person, giver: str, extension: datetime | None) -> None:
+    """Record Moodle's extension ("granted") or a plain sheet's ("extended"). The later holds."""
+    person.lms.pop(giver, None)
+    if extension:
+        person.lms[giver] = extension.isoformat()
+    given = (person.lms.get(key) for key in ("granted", "extended"))
+    person.extension = max(map(datetime.fromisoformat, filter(None, given)), default=None)
 
 
 def _ambiguity(row: Row, found: list[Person]) -> str:

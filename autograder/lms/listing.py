@@ -12,7 +12,7 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from autograder.errors import SeminarError
-from autograder.files import MAX_FILE_BYTES, MB, check_sizes, is_litter, read_zip
+from autograder.files import check_sizes, is_litter, read_zip
 from autograder.records import Files
 
 _UTF8_NAMES = 0x800  # a flag in a zip's headers
@@ -38,12 +38,9 @@ class Item:
         """Return a CRC that zipping does not change, or 0 if there is nothing to read."""
         if isinstance(self.place, tuple):
             return self.place[1].CRC
-        crc = 0
-        if self.place and self.size <= MAX_FILE_BYTES:
-            with suppress(OSError), self.place.open("rb") as stream:
-                while block := stream.read(MB):
-                    crc = zlib.crc32(block, crc)
-        return crc
+        with suppress(SeminarError):
+            return zlib.crc32(read_items({"": self}).get("", b""))
+        return 0
 
 
 def clean(name: str) -> str:

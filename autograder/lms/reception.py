@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
-from autograder.errors import SeminarError
 from autograder.lms.downloads import Reader
 from autograder.lms.enrolment import Enrolment
 from autograder.lms.matching import Directory, loosely
@@ -35,10 +34,6 @@ def intake(
 
     `assignment` is the assignment's name, which tells its files from its students.
     """
-    try:
-        zone = ZoneInfo(timezone) if timezone else None
-    except (ZoneInfoNotFoundError, ValueError):
-        raise SeminarError(f"'{timezone}' is no time zone. Name one like Europe/London.") from None
     tables = [read_sheet(sheet) for sheet in sheets]
     official = [sheet for sheet in tables if sheet.system]
     directory = Directory(known)
@@ -57,7 +52,7 @@ def intake(
             {sheet.resolve() for sheet in sheets},
         )
         register = Register(known, reader.notices)
-        enrolment = Enrolment(register, zone)
+        enrolment = Enrolment(register, ZoneInfo(timezone) if timezone else None)
         for sheet in official:
             enrolment.introduce(sheet)
         register.receive(reader.read(paths), timed=any(t.system == "moodle" for t in official))

@@ -3,7 +3,6 @@
 import csv
 import html
 import io
-import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -55,7 +54,8 @@ def export(
     if points <= 0:
         raise SeminarError(f"{outline.name} has no points to export. Check its questions.")
     people = without_members(standing.person for standing in standings)
-    lms = Moodle(table, people) if table.system == "moodle" else Canvas(table, outline)
+    is_moodle = table.system == "moodle"
+    lms = Moodle(table, people, outline.timezone) if is_moodle else Canvas(table, outline)
     by_student = {standing.person.student: standing for standing in standings}
     matches = match(table, people)
     require_someone(table, matches, people)
@@ -71,9 +71,9 @@ def export(
             continue
         standing = by_student[found[0].student]
         awarded = standing.awarded(outline, auto_only=auto_only)
-        if standing.person.excused and table.system == "canvas":
+        if standing.person.excused and not is_moodle:
             marks.append((row, "EX"))
-        elif why := _withheld(standing, awarded) or lms.locked(row):
+        elif why := _withheld(standing, awarded) or lms.objection(row, standing):
             left_out.append((who, why))
         elif teams_unknown and standing.status == "missing":
             left_out.append((who, "may be in a team; name its members with --sheet"))
@@ -91,9 +91,10 @@ def export(
 
     # Named after the sheet, so that neither can be the sheet itself.
     filled, archive = out / f"{sheet.stem}-filled.csv", out / f"{sheet.stem}-feedback.zip"
-    _write(filled, lms.grid(marks), archive, pages, feedback, lms)
-    steps = [lms.sheet_step(filled)] if marks else []
-    steps += [lms.archive_step(archive)] if pages else []
+    grid = lms.grid(marks)
+    _write(filled, grid, archive, pages, feedback, lms.encoding)
+    steps = [lms.sheet_step.format(filled, column=grid[0][-1])] if marks else []
+    steps += [lms.archive_step.format(archive)] if pages else []
     if unreached:
         steps.append(f"Send these their feedback pages yourself: {', '.join(unreached)}.")
     steps += [lms.last_step] if marks else []
@@ -125,12 +126,12 @@ def _write(
     archive: Path,
     pages: dict[str, Standing],
     feedback: Feedback,
-    lms: Moodle | Canvas,
+    encoding: str,
 ) -> None:
     """Replace the sheet and the archive together, or neither."""
     try:
         with files.replacing(filled) as draft:
-            with draft.open("w", encoding=lms.encoding, newline="") as stream:
+            with draft.open("w", encoding=encoding, newline="") as stream:
                 csv.writer(stream).writerows(grid)
             if not pages:
                 archive.unlink(missing_ok=True)  # an earlier export's would not fit this sheet
@@ -152,15 +153,11 @@ def _wrapped(page: str, suffix: str) -> bytes:
             archive.writestr("feedback.html", _wrapped(page, ".html"))
         return buffer.getvalue()
     if suffix == ".ipynb":
-        output = {"output_type": "display_data", "metadata": {}, "data": {"text/html": page}}
-        cell: dict[str, object] = {
-            "cell_type": "code",
-            "id": "feedback",
-            "metadata": {},
-            "execution_count": None,
-        }
-        cells = [cell | {"source": "# Your feedback is below.", "outputs": [output]}]
-        page = json.dumps({"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells})
+        from nbformat import v4
+
+        output = v4.new_output("display_data", {"text/html": page})
+        cell = v4.new_code_cell("# Your feedback is below.", id="feedback", outputs=[output])
+        page = v4.writes(v4.new_notebook(cells=[cell]), split_lines=False)
     elif suffix == ".py":
         import nh3
 

@@ -168,6 +168,7 @@ def question(name, kind, points):
 OUTLINE = Outline(
     name="ps1",
     title="Least squares",
+    timezone=LONDON,
     questions=[question("slope", "function", 6), question("why", "written", 2)],
 )
 

@@ -12,6 +12,7 @@ from tests.lms import importers
 from tests.lms.samples import (
     ABSENT,
     CLASS,
+    DRAFT,
     JOSE,
     LAYOUTS,
     MINA,
@@ -101,6 +102,17 @@ def test_no_unknown_mark_is_written(tmp_path):
         ("José Núñez (4825)", "the grade is locked in Moodle"),
         ("x", "not in this sheet"),
     ]
+
+
+def test_a_worksheet_that_is_newer_than_the_gradebook_takes_no_stale_mark(tmp_path):
+    sheet = save(tmp_path / "w.csv", worksheet_rows({JOSE: ABSENT}))
+    taken = take(downloaded(tmp_path, "moodle", CLASS[:4]), sheets=[sheet])
+    standings = [*graded(taken)[:4], standing(taken.people["4825"], 0, status="missing")]
+    assert importers.moodle_grades(run(standings, sheet).sheet, NUMBERS)[0]["4825"] == 0
+    again = {"Last modified (submission)": "Friday, 13 November 2026, 1:00 AM"}
+    done = run(standings, save(sheet, worksheet_rows({ZOE: again, WEI: DRAFT})))
+    assert importers.moodle_grades(done.sheet, NUMBERS)[0] == {"4821": 75, "4824": 75}
+    assert ["draft or newer work" in why for _, why in done.left_out] == [True] * 3
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,19 @@ def test_a_date_alone_lasts_all_day_and_its_column_settles_its_order(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("number_format", "hour"),
+    [("dd/mm/yyyy", 23), ("[$-de-CH]d. mmmm yyyy", 23), ('d"th" mmm', 23), ("d/m/yy h:mm", 0)],
+)
+def test_a_workbooks_date_lasts_all_day_unless_it_shows_a_time(tmp_path, number_format, hour):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "extension"])
+    book.active.append(["ann", datetime(2026, 12, 1)])
+    book.active["B2"].number_format = number_format
+    book.save(tmp_path / "e.xlsx")
+    assert take(sheets=[tmp_path / "e.xlsx"]).people["ann"].extension.hour == hour
+
+
+@pytest.mark.parametrize(
     "text", ["01/12/2026", "26-11-13", "13 June", "3", "2 days", "yes", "2026-06-13 16:30 EST"]
 )
 def test_a_doubtful_time_is_refused_with_its_row(tmp_path, text):
@@ -207,8 +220,14 @@ def test_only_new_work_loses_its_time_and_draft_flag(tmp_path):
 def test_a_newer_worksheet_shows_that_the_download_is_old(tmp_path):
     first = take(download(tmp_path), sheets=[save(tmp_path / "w.csv", worksheet_rows(WEEK))])
     changes = WEEK | {MINA: {"Last modified (submission)": "Friday, 13 November 2026, 1:00 AM"}}
-    second = take(sheets=[save(tmp_path / "w.csv", worksheet_rows(changes))], after=first)
+    sheets = [save(tmp_path / "w.csv", worksheet_rows(changes))]
+    second = take(sheets=sheets, after=first)
     assert second.notices.endswith("download it again: 4821.")
+    assert second.people["4821"].submitted == SUBMITTED
+    # The same files may have been handed in again, or the zip may be the old one.
+    third = take(download(tmp_path), sheets=sheets, after=second)
+    assert third.notices.endswith("download it again: 4821.")
+    assert third.people["4821"].submitted == datetime(2026, 11, 13, 1, tzinfo=UTC)
 
 
 @pytest.mark.parametrize("name", ["4825", "J.Nunez@example.edu", "46"])
@@ -264,6 +283,19 @@ def test_extensions_last_until_their_own_source_withdraws_them(tmp_path):
     assert extended(take(sheets=[blank], after=taken)) == ["4822"]
     assert extended(take(sheets=[tmp_path / "r.csv", blank], after=taken)) == ["4821", "4822"]
     assert extended(take(sheets=[save(worksheet, worksheet_rows())], after=taken)) == ["4821"]
+
+
+@pytest.mark.parametrize("day", [1, 20])
+def test_of_moodles_extension_and_a_sheets_the_later_holds(tmp_path, day):
+    own = datetime(2026, 12, day, 12, tzinfo=UTC)
+    plain = save(tmp_path / "e.csv", [["email", "due date"], [ZOE.email, own.isoformat()]])
+    worksheet = save(tmp_path / "w.csv", worksheet_rows(WEEK))
+    before = save(tmp_path / "before.csv", worksheet_rows())
+    together = take(sheets=[worksheet, plain])
+    in_turn = take(sheets=[worksheet], after=take(sheets=[before, plain]))
+    assert together.people["4822"].extension == max(own, GRANTED)
+    assert in_turn.people["4822"].extension == max(own, GRANTED)
+    assert take(sheets=[before], after=together).people["4822"].extension == own
 
 
 def test_canvas_gradebook_gives_the_class_and_its_excusals(tmp_path):

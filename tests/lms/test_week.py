@@ -4,7 +4,9 @@ import json
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
+from autograder.cli import app
 from tests.lms import importers
 from tests.lms.samples import (
     ABSENT,
@@ -25,7 +27,7 @@ from tests.lms.samples import (
     worksheet_rows,
     zipped,
 )
-from tests.running import filled, grades, seminar
+from tests.running import filled, grades
 
 AMIR = Student("4826", "Amir Haddad", "a.haddad@example.edu", "0047", "Team Draft")
 EVERYBODY = [*CLASS, AMIR]
@@ -39,15 +41,23 @@ late = { percent_per_day = 10 }
 """
 
 
+def seminar(*arguments):
+    """Run a command in this process, which saves starting Python and Otter each time."""
+    runner = CliRunner(env={"PYTHONSAFEPATH": None})  # grading sets it, and this puts it back
+    done = runner.invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.stdout
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     """A course whose assignment has five automatic points, two of them for `total_cost`."""
     root = tmp_path_factory.mktemp("week") / "course"
     seminar("init", root)
-    seminar("new", "ps1", cwd=root)
+    seminar("new", "ps1", "--course", root)
     settings = root / "templates/ps1/assignment.toml"
     settings.write_text(settings.read_text() + SETTINGS)
-    seminar("build", "ps1", cwd=root)
+    seminar("build", "ps1", "--course", root)
     return root
 
 
@@ -78,8 +88,8 @@ def download(tmp_path, work, prefix):
 def week(root, download, sheet):
     """Return each student's status, the filled sheet, the archive and what export printed."""
     out = sheet.parent
-    seminar("grade", "ps1", download, "--sheet", sheet, "--jobs", 1, cwd=root, check=False)
-    printed = seminar("export", "ps1", sheet, "--out", out, "--auto-only", cwd=root).stdout
+    seminar("grade", "ps1", download, "--sheet", sheet, "--jobs", 1, "--course", root)
+    printed = seminar("export", "ps1", sheet, "--out", out, "--auto-only", "--course", root)
     statuses = {student: row["status"] for student, row in grades(root / "private/ps1").items()}
     return statuses, out / "Grades-filled.csv", out / "Grades-feedback.zip", printed
 
