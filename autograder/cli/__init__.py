@@ -1,5 +1,6 @@
 """The `seminar` command. Each command imports what it needs, so that --help is instant."""
 
+import io
 import os
 import sys
 from functools import partial
@@ -219,6 +220,8 @@ def main() -> None:
     # Small matrices gain nothing from threads, and the workers already fill the cores.
     for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ[name] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an ASCII terminal is no reason to fail
     try:
         app()
     except SeminarError as error:

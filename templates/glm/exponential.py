@@ -8,7 +8,7 @@ from reference.arrays import Matrix, Vector
 from reference.least_squares import ols
 from reference.log_link import exponential_fit, poisson_fit
 from templates.draws import size
-from templates.glm.fitting import ITERATIVE, far_apart, information, model, sharp
+from templates.glm.fitting import ITERATIVE, information, model, sharp
 
 fit = Function(exponential_fit, points=2, tolerance=ITERATIVE)
 
@@ -33,12 +33,7 @@ def durations(rng: Generator, n: int, k: int, unit: float = 1) -> tuple[Matrix, 
 @fit.case
 def one_feature(rng: Generator) -> Arguments:
     """is right with an intercept and one feature"""
-    while True:
-        X, y = durations(rng, size(rng, 6, 8), 2)
-        b = exponential_fit(X, y)
-        near_misses = treats_them_as_counts, regresses_the_logarithm, takes_one_step
-        if all(far_apart(wrong(X, y), b) for wrong in near_misses):
-            return X, y
+    return durations(rng, size(rng, 6, 8), 2)
 
 
 @fit.case
@@ -59,19 +54,19 @@ def models_the_rate(X: Matrix, y: Vector) -> Vector:
     return -exponential_fit(X, y)
 
 
-@fit.mistake
+@fit.exposed_by(one_feature)
 def regresses_the_logarithm(X: Matrix, y: Vector) -> Vector:
     """Is the logarithm of the mean duration the same as the mean of the logarithms?"""
     return ols(X, np.log(y))
 
 
-@fit.mistake
+@fit.exposed_by(one_feature)
 def treats_them_as_counts(X: Matrix, y: Vector) -> Vector:
     """Whose log-likelihood does your gradient come from: a duration's, or a count's?"""
     return poisson_fit(X, y, 0 * y)
 
 
-@fit.mistake
+@fit.exposed_by(one_feature)
 def takes_one_step(X: Matrix, y: Vector) -> Vector:
     """Is the gradient zero at your answer? Would another step move it?"""
     ratio = y / y.mean()

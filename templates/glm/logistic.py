@@ -194,12 +194,7 @@ def overlapping(rng: Generator, n: int, k: int, shift: float = 0) -> tuple[Matri
 @fit.case
 def fit_one_feature(rng: Generator) -> Arguments:
     """is right with an intercept and one feature"""
-    while True:
-        X, y = overlapping(rng, size(rng, 10, 13), 2)
-        b = logistic_fit(X, y)
-        near_misses = penalised(X, y, 1), logistic_step(X, y, np.zeros(2))
-        if all(far_apart(wrong, b) for wrong in near_misses):
-            return X, y
+    return overlapping(rng, size(rng, 10, 13), 2)
 
 
 @fit.case
@@ -217,19 +212,19 @@ def fit_rare_outcome(rng: Generator) -> Arguments:
             return X, y
 
 
-@fit.mistake
+@fit.exposed_by(fit_one_feature)
 def takes_one_step(X: Matrix, y: Vector) -> Vector:
     """Is the gradient zero at your answer? Would another step move it?"""
     return logistic_step(X, y, np.zeros(X.shape[1]))
 
 
-@fit.mistake
+@fit.exposed_by(fit_one_feature)
 def penalises_the_slopes(X: Matrix, y: Vector) -> Vector:
     """Your slopes are shrunk. Does the routine that you called add a penalty unless told not to?"""
     return penalised(X, y, 1)
 
 
-@fit.mistake
+@fit.exposed_by(fit_one_feature)
 def penalises_everything(X: Matrix, y: Vector) -> Vector:
     """Your coefficients are shrunk. Is the log-likelihood all that your routine maximises?"""
     return penalised(X, y, 0)

@@ -8,7 +8,7 @@ from reference.arrays import Matrix, Vector
 from reference.least_squares import ols
 from reference.log_link import poisson_deviance, poisson_fit, poisson_step
 from templates.draws import size
-from templates.glm.fitting import ITERATIVE, far_apart, information, model, sharp
+from templates.glm.fitting import ITERATIVE, information, model, sharp
 
 
 def counts(rng: Generator, n: int, k: int, least: float, most: float) -> Arguments:
@@ -97,19 +97,14 @@ def small_counts(rng: Generator) -> Arguments:
     """is right with small counts, some of them 0, and every offset 0"""
     while True:
         X, y, offset = fittable(rng, size(rng, 7, 10), 2, 1, 1)
-        b = poisson_fit(X, y, offset)
-        near_misses = takes_one_step(X, y, offset), regresses_the_logarithm(X, y, offset)
-        if y.min() == 0 and all(far_apart(wrong, b) for wrong in near_misses):
+        if y.min() == 0:
             return X, y, offset
 
 
 @fit.case
 def fit_unequal_exposures(rng: Generator) -> Arguments:
     """is right with unequal exposures"""
-    while True:
-        X, y, offset = fittable(rng, size(rng, 7, 10), 2, 0.5, 12)
-        if far_apart(fits_the_rates(X, y, offset), poisson_fit(X, y, offset)):
-            return X, y, offset
+    return fittable(rng, size(rng, 7, 10), 2, 0.5, 12)
 
 
 @fit.case
@@ -122,7 +117,7 @@ def overall_rate(X: Matrix, y: Vector, offset: Vector) -> Vector:
     return np.append(np.log(y.sum() / np.exp(offset).sum()), np.zeros(X.shape[1] - 1))
 
 
-@fit.mistake
+@fit.exposed_by(small_counts)
 def regresses_the_logarithm(X: Matrix, y: Vector, offset: Vector) -> Vector:
     """Is the logarithm of the mean count the same as the mean of the counts' logarithms?"""
     return ols(X, np.log(y + 1) - offset)
@@ -140,13 +135,13 @@ def fits_without_the_offset(X: Matrix, y: Vector, offset: Vector) -> Vector:
     return poisson_fit(X, y, 0 * offset)
 
 
-@fit.mistake
+@fit.exposed_by(fit_unequal_exposures)
 def fits_the_rates(X: Matrix, y: Vector, offset: Vector) -> Vector:
     """Should a rate seen over a short exposure count for as much as one seen over a long one?"""
     return poisson_fit(X, y / np.exp(offset), 0 * offset)
 
 
-@fit.mistake
+@fit.exposed_by(small_counts)
 def takes_one_step(X: Matrix, y: Vector, offset: Vector) -> Vector:
     """Do your fitted means add up to the total count? Would another step move them?"""
     return poisson_step(X, y, offset, overall_rate(X, y, offset))
