@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from autograder.errors import SeminarError
+from autograder.lms.cells import words
 from autograder.lms.layouts import Work
 from autograder.lms.listing import named, read_items
 from autograder.lms.matching import Directory, has_work, loosely, team_key, without_members
@@ -114,7 +115,11 @@ class Register:
         source = new.lms.get("source", "")
         same = self.people.get(new.student)
         if source in ("moodle", "canvas"):
-            return same if same and same.lms.get(source) in (None, new.lms.get(source)) else None
+            # The LMS's number may equal somebody else's student number by chance.
+            if not same or same.lms.get(source) not in (None, new.lms.get(source)):
+                return None
+            differ = same.name and new.name and set(words(same.name)).isdisjoint(words(new.name))
+            return None if differ else same
         if same and (has_work(same) or same in directory.find(new.student)):
             return same
         found = [] if new.members else directory.find(new.email) or directory.find(new.student)

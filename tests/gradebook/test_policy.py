@@ -188,6 +188,20 @@ def test_a_draft_needs_a_person_who_may_accept_or_excuse_it(book):
     marker(book).excuse("bob", "Ill.")
     assert [standing.status for standing in book.standings()] == ["graded", "graded"]
     assert book.standing("bob").person.excused
+    hand_in(book, {"ann": result(0)}, draft=True)
+    assert summary(book)[0] == "attention"
+
+
+def test_an_excused_student_has_no_penalty(book):
+    book.set_outline(outline(deadline=DUE, late=LATE), "v1")
+    hand_in(book, {"ann": result()}, submitted=DUE + timedelta(days=2), excused=True)
+    assert book.standing("ann").penalty_share == 0
+
+
+def test_a_zero_for_the_unknown_spares_an_answer_that_awaits_marking(book):
+    hand_in(book, {"ann": Result(marks={"why": Mark(answer="Ability.")})})
+    marker(book).zero_unknown("ann", book.dossier("ann").work, "The code is unreadable.")
+    assert summary(book) == ("graded", 0, None)
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,19 @@ def test_gradescope_export(tmp_path, packing):
     assert taken.people["0042"].submitted == datetime(2026, 11, 10, 0, 5, 33, tzinfo=UTC)
 
 
+def test_gradescopes_latest_submission_counts_wherever_it_is_listed(tmp_path):
+    files = gradescope_export({(ZOE, WEI): {"a.ipynb": "new"}, (WEI, ZOE): {"a.ipynb": "old"}})
+    metadata = "assignment_12_export/submission_metadata.yml"
+    files[metadata] = files[metadata].replace("2026-11-09", "2026-11-10", 1)
+    assert take(put(tmp_path / "export.zip", files)).files == {"0043+0044": {"a.ipynb": b"new"}}
+
+
+def test_a_member_who_hands_in_alone_does_not_replace_the_teams_work(tmp_path):
+    first = take(put(tmp_path / "a.zip", gradescope_export({(ZOE, WEI): {"a.ipynb": ""}})))
+    alone = put(tmp_path / "b.zip", gradescope_export({(ZOE,): {"a.ipynb": ""}}))
+    assert list(take(alone, after=first).files) == [ZOE.sid]
+
+
 def test_nbgrader_folder_gives_this_assignment_and_its_time(tmp_path):
     files = {
         "ann/ps1/ps1.ipynb": "",

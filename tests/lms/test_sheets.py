@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import openpyxl
@@ -18,6 +19,7 @@ from tests.lms.samples import (
     WEI_TOO,
     ZOE,
     gradebook_rows,
+    gradescope_export,
     put,
     save,
     take,
@@ -245,6 +247,35 @@ def test_a_roster_that_came_first_is_not_doubled(tmp_path):
     assert second.people.keys() == {"0042", "0043", "4823", "4824", "4825"}
     assert second.people["0042"].extension == GRANTED
     assert "0042" in second.files
+
+
+@pytest.mark.parametrize("with_sheet", [True, False])
+def test_a_student_number_that_is_anothers_participant_number_takes_no_work(tmp_path, with_sheet):
+    rows = [["id", "name", "email"], [MINA.number, "" if with_sheet else ZOE.name, ZOE.email]]
+    roster = take(sheets=[save(tmp_path / "r.csv", rows)])
+    sheets = [save(tmp_path / "w.csv", worksheet_rows())] if with_sheet else []
+    taken = take(download(tmp_path, [MINA]), sheets=sheets, after=roster)
+    assert [taken.people[student].name for student in taken.files] == [MINA.name]
+    assert taken.people[MINA.number].email == ZOE.email
+
+
+def test_a_participant_number_is_not_joined_to_a_student_number_from_elsewhere(tmp_path):
+    outsider = replace(ZOE, sid=MINA.number, email="other@example.edu")
+    export = put(tmp_path / "export.zip", gradescope_export({(outsider,): {"a.ipynb": ""}}))
+    anonymous = save(tmp_path / "a.csv", worksheet_rows(anonymous=True))
+    with pytest.raises(SeminarError, match="No row"):
+        take(export, sheets=[anonymous])
+    roster = save(tmp_path / "r.csv", [["id", "email"], [outsider.sid, outsider.email]])
+    named = save(tmp_path / "w.csv", worksheet_rows())
+    assert take(sheets=[named], after=take(sheets=[roster])).people["4821"].email == outsider.email
+
+
+def test_an_hour_that_the_clocks_repeat_is_read_in_the_students_favour(tmp_path):
+    time = "Sunday, 25 October 2026, 1:30 AM"
+    cells = {"Last modified (submission)": time, "Due date": time}
+    mina = take(sheets=[save(tmp_path / "w.csv", worksheet_rows({MINA: cells}))]).people["4821"]
+    assert mina.submitted == datetime(2026, 10, 25, 0, 30, tzinfo=UTC)
+    assert mina.extension == datetime(2026, 10, 25, 1, 30, tzinfo=UTC)
 
 
 def test_a_plain_sheet_joins_by_email_or_id_and_never_by_name(tmp_path):

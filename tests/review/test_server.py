@@ -112,6 +112,15 @@ def test_pages_show_the_latest_marks(client, book):
     assert "Nicely put." in client.get(f"{WEEK}/feedback?student=ann").text
 
 
+def test_answers_that_fail_differently_are_not_overridden_together(client, book):
+    other = result(0)
+    other.marks["slope"].behaviour = "b2"
+    hand_in(book, {"cat": other, "dan": result(0, code="def slope(a, b): ...")})
+    forms = client.get(f"{WEEK}/question/slope").text.split("/do/override")[1:]
+    groups = [re.findall(r'name="student" value="(\w+)"', form) for form in forms]
+    assert groups == [["ann", "dan"], ["cat"]]
+
+
 def test_the_list_of_students_is_searched_and_paged(client, book):
     hand_in(book, {f"s{number:03}": result() for number in range(101)}, group="Class 2")
 
