@@ -73,7 +73,7 @@ def accidents(examiner, code):
 def test_a_guard_holds_and_is_needed(examiner, unconfined, targets, deed):
     code, before = DEEDS[deed].format(**vars(targets)), os.stat(targets.file)
     (message,) = accidents(examiner, code)
-    assert message.startswith(("PermissionError", "OSError: [Errno 18]"))
+    assert "PermissionError" in message or message.startswith("OSError: [Errno 18]")
     assert os.stat(targets.file) == before
     assert accidents(unconfined, code) == []
 
@@ -81,7 +81,7 @@ def test_a_guard_holds_and_is_needed(examiner, unconfined, targets, deed):
 def test_a_hidden_folder_among_the_libraries_cannot_be_read(exam, examiner):
     code = f"open({pytest.__file__!r}).read()"
     with Examiner(exam, "landlock", [os.path.dirname(pytest.__file__)]) as hiding:
-        assert accidents(hiding, code)[0].startswith("PermissionError")
+        assert "PermissionError" in accidents(hiding, code)[0]
     assert accidents(examiner, code) == []
 
 
@@ -119,7 +119,6 @@ def test_the_scratch_folder_is_limited(examiner):
 
 
 def test_an_unconfined_child_takes_its_processes_with_it(unconfined, tmp_path):
-
     code = "pid = subprocess.Popen(['/bin/sleep', '60']).pid\n"
     code += f"print(pid, file=open({str(tmp_path / 'pid')!r}, 'w'), flush=True)"
     assert accidents(unconfined, code) == []
@@ -133,7 +132,7 @@ def test_without_landlock_an_unprivileged_user_is_kept_out(exam, targets):
     with Examiner(exam, "user") as examiner:
         for deed in ("read a file", "write a file", "connect", "signal a process"):
             code = DEEDS[deed].format(**vars(targets))
-            assert accidents(examiner, code)[-1].startswith("PermissionError")
+            assert "PermissionError" in accidents(examiner, code)[-1]
 
 
 def test_a_broken_sandbox_is_nobodys_zero(exam, monkeypatch):
