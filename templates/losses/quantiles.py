@@ -149,6 +149,14 @@ def lower_tail(rng: Generator) -> Arguments:
     return *heavy_tailed(rng, size(rng, 11, 14), 2), level(rng, 15, 30)
 
 
+# BFGS, which stalls on the other cases by chance, is all but sure to stall here and in the check.
+@fit.case(draws=2)
+def large_values(rng: Generator) -> Arguments:
+    """is right when y runs to hundreds of millions"""
+    X, y = heavy_tailed(rng, size(rng, 8, 11), 2)
+    return X, np.round(y * 1e8), level(rng, 15, 30)
+
+
 @fit.mistake
 def swaps_the_costs(X: Matrix, y: Vector, tau: float) -> Vector:
     """Count the points below your fit. About what share of them should be there?"""

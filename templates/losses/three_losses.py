@@ -98,8 +98,8 @@ def sloping(rng: Generator, sign: int) -> tuple[Matrix, Vector]:
 
 
 # No case has more than two coefficients: with three, Nelder–Mead often stalls short of the minimum.
-# From a start at zero it may stall even so, as BFGS does. A student should learn that from the
-# check and not from the mark, so some cases have extra draws, and a public one stalls each method.
+# From a start at zero it may stall even so. A student should learn that from the check and not from
+# the mark, so some cases have extra draws, and a public one stalls it.
 @absolute.case(draws=3)
 def skewed_sample(rng: Generator) -> Arguments:
     """is right for a falling line with skewed errors"""
@@ -142,6 +142,15 @@ def through_the_origin(rng: Generator) -> Arguments:
     x = signed(rng, size(rng, 6, 9), 1, 3)
     y = rng.uniform(-99, -5) * x + rng.lognormal(0, 1, len(x))
     return x[:, np.newaxis], np.round(y, 2)
+
+
+# Elsewhere rounding decides whether BFGS stalls, so it could pass the check and lose the mark.
+@absolute.case(draws=2)
+@maximum.case(draws=2)
+def large_values(rng: Generator) -> Arguments:
+    """is right when y runs to hundreds of millions"""
+    X, y = sloping(rng, 1)
+    return X, np.round(y * 1e8)
 
 
 @absolute.mistake

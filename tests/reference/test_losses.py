@@ -155,10 +155,10 @@ def nelder_mead(loss):
 
 
 def reweighted(X, y, tau=0.5):
-    return sm.QuantReg(y, X).fit(tau).params
+    return sm.QuantReg(y, X).fit(tau, p_tol=1e-10).params
 
 
-@pytest.mark.filterwarnings("ignore::statsmodels.tools.sm_exceptions.IterationLimitWarning")
+@pytest.mark.filterwarnings("ignore::statsmodels.tools.sm_exceptions.ModelWarning")
 @pytest.mark.parametrize("seed", ["public", "one secret", "another"])
 @pytest.mark.parametrize(
     ("question", "method"),
