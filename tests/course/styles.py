@@ -1,4 +1,8 @@
-"""Right answers to the regression assignment, in the many ways that students write them."""
+"""Right answers to the regression assignment, in the many ways that students write them.
+
+A model wrote them from the student's notebook alone. Two were then amended, as they were not right:
+an `ols` that missed six figures, and a route that cited `def_m` for what needs `pull_out`.
+"""
 
 STYLES = {
     "explicit_inverse": {
