@@ -1,7 +1,7 @@
 """The shapes that pass between layers, and that the gradebook stores."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
@@ -70,7 +70,9 @@ class Outline(Record):
         return sum(q.points for q in self.questions if not (auto_only and q.kind == "written"))
 
 
-class CaseResult(Record):
+# A class holds hundreds of thousands of this, of Mark and of Line. Slots make them far smaller.
+@dataclass(slots=True)
+class CaseResult:
     title: str
     passed: bool
 
@@ -83,19 +85,20 @@ class Example(Record):
     observation: str
 
 
-class Mark(Record):
+@dataclass(slots=True)
+class Mark:
     """The machine's result for one question. Nothing here comes from a hidden case's values."""
 
     score: float | None = None  # None: not known, as for every written answer
     verdict: Verdict | None = None  # a written answer has none, or NOT_ANSWERED if blank
     answer: str = ""  # the student's own code, number, derivation or Markdown
     observation: str = ""  # plain text, for the student
-    cases: list[CaseResult] = []
+    cases: list[CaseResult] = field(default_factory=list)
     example: Example | None = None
     mistake: str = ""  # the name of the known mistake that matches
     hint: str = ""
-    helped_by: list[str] = []  # the earlier questions that follow-through put right
-    steps: list[Step] = []
+    helped_by: list[str] = field(default_factory=list)  # the questions that were put right for it
+    steps: list[Step] = field(default_factory=list)
     behaviour: str = ""  # equal for failing answers that behave alike on the hidden cases
     key: str = ""  # a number's right answer for this student; shown only with the solutions
     attention: str = ""  # why a person should look at this question, and the remedy
@@ -172,12 +175,13 @@ class Issued(Record):
     parameters: dict[str, str]  # by number question, as JSON
 
 
-class Line(Record):
+@dataclass(slots=True)
+class Line:
     """Where one student stands on one question, once people have had their say."""
 
     mark: Mark
     score: float | None
-    rubric: list[RubricItem] = []  # the items that a marker applied
+    rubric: list[RubricItem] = field(default_factory=list)  # the items that a marker applied
     comment: str = ""
     reason: str = ""  # given with an override
 

@@ -35,7 +35,7 @@ class Diagnosis(str, Enum):  # noqa: UP042
         return self.value
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Step:
     """One line of a derivation, as judged."""
 

@@ -3,10 +3,13 @@
 import json
 from collections.abc import Iterable
 
+from pydantic import TypeAdapter
+
 from autograder.gradebook.book import CURRENT, Gradebook
 from autograder.gradebook.decisions import BLANK
 from autograder.records import Mark
 
+_MARK = TypeAdapter(Mark)
 _ANSWERS = f"""
     FROM answers a
     WHERE (a.assignment, a.version, a.question) = (:assignment, :version, :question)
@@ -63,7 +66,7 @@ class Queue:
             answer=answer,
             **self._values,
         )
-        return (Mark.model_validate_json(rows[0][0]), rows[0][1]) if rows else None
+        return (_MARK.validate_json(rows[0][0]), rows[0][1]) if rows else None
 
     def progress(self) -> dict[str, int]:
         """Count the distinct answers, those `left` to mark, and the students who left a `blank`."""

@@ -1,6 +1,7 @@
 """Grade the whole corpus as one class, and hold each submission to what it deserves."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -59,9 +60,7 @@ def test_submission_gets_what_it_deserves(case, standings):
     assert marks.keys() == AS_WORKED.keys()
     undeserved = [
         f"{question} deserves {outcome}, and got "
-        + str(
-            marks[question].model_dump(exclude_defaults=True, exclude={"cases", "steps", "example"})
-        )
+        + str(replace(marks[question], cases=[], steps=[], example=None))
         for question, outcome in (AS_WORKED | case.marks).items()
         if not is_deserved(outcome, question, standing)
     ]
