@@ -23,10 +23,14 @@ MAX_SUBMISSION_FILES = 2_000
 _LITTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "venv"}
 
 
+def parts_of(path: str) -> list[str]:
+    """Split any system's relative path, without the parts that could lead out of its folder."""
+    return [part for part in re.split(r"[/\\]", path) if part not in ("", ".", "..")]
+
+
 def is_litter(path: str) -> bool:
     """Say whether an editor or a system, and not a person, left this relative path."""
-    parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".", "..")]
-    return any(part in _LITTER or part.startswith((".", "~$")) for part in parts)
+    return any(part in _LITTER or part.startswith((".", "~$")) for part in parts_of(path))
 
 
 def check_sizes(sizes: Mapping[str, int]) -> None:

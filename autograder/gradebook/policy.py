@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 
+from autograder.directory import Directory
 from autograder.gradebook.decisions import (
     Decisions,
     Dismissal,
@@ -112,16 +113,10 @@ def token_faults(
     people: list[Person], tokens: dict[str, str], owners: dict[str, str]
 ) -> dict[str, str]:
     """Say whose personal notebook is in doubt, given tokens by student and owners by token."""
-
-    def plain(key: str) -> str:
-        return key.casefold().lstrip("0")
-
     # An owner is named as in the roster, which need not be as in the download.
-    holders, known_as = defaultdict(list), defaultdict(set)
-    for person in people:
-        holders[tokens.get(person.student)].append(person.student)
-        for key in filter(None, (person.student, person.email, *person.aliases, *person.members)):
-            known_as[plain(key)].add(person.student)
+    directory, holders = Directory(people), defaultdict(list)
+    for student, token in sorted(tokens.items()):
+        holders[token].append(student)
     faults = {}
     for student, token in tokens.items():
         if not token:
@@ -132,7 +127,7 @@ def token_faults(
             other = next(holder for holder in holders[token] if holder != student)
             fault = f"has the same token as that of {other}"
         # A download may be anonymous, so an owner whom the class does not know proves nothing.
-        elif student not in known_as.get(plain(owners[token]), {student}):
+        elif (found := directory.find(owners[token])) and all(p.student != student for p in found):
             fault = f"has the token issued to {owners[token]}"
         else:
             continue
@@ -171,7 +166,7 @@ def _line(
     if not question.points:
         return Line(mark=mark, score=0 if dossier.submission else None)
 
-    line = Line(mark=mark, score=mark.score and round(mark.score, 6), rubric=[])
+    line = Line(mark=mark, score=mark.score and round(mark.score, 6))
     outdated = False
     if question.kind == "written" and found:
         answer = dossier.answer(name)

@@ -12,7 +12,7 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from autograder.errors import SeminarError
-from autograder.files import check_sizes, is_litter, read_zip
+from autograder.files import check_sizes, is_litter, parts_of, read_zip
 from autograder.records import Files
 
 _UTF8_NAMES = 0x800  # a flag in a zip's headers
@@ -85,7 +85,7 @@ def list_zip(archive: ZipFile) -> Iterator[Item]:
         if not info.flag_bits & _UTF8_NAMES:
             with suppress(UnicodeError):  # many archivers write UTF-8 without saying so
                 name = name.encode("cp437").decode()
-        parts = [part for part in re.split(r"[/\\]", clean(name)) if part not in ("", ".", "..")]
+        parts = parts_of(clean(name))
         depth = next((n for n, part in enumerate(parts) if _is_litter(part)), len(parts))
         if parts and depth == len(parts) and not name.endswith(("/", "\\")):
             yield Item(tuple(parts), (archive, info), info.file_size)

@@ -4,17 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from autograder.directory import Directory
 from autograder.errors import SeminarError
 from autograder.lms.cells import fold, words
 from autograder.lms.sheets import Row, Sheet
 from autograder.records import Person
 
 Matches = list[tuple[Row, list[Person]]]  # a row with several people is ambiguous
-
-
-def loosely(key: str) -> str:
-    """Spell an id as it is once a spreadsheet or a typist has been at it."""
-    return key.lstrip("0") if key.isdecimal() else key.casefold()
 
 
 def team_key(name: str) -> str:
@@ -35,26 +31,6 @@ def without_members(people: Iterable[Person]) -> list[Person]:
     people = list(people)
     members = {member for p in people if not is_moodle_team(p) for member in p.members}
     return [p for p in people if has_work(p) or p.student not in members]
-
-
-class Directory:
-    """Finds people by any of their ids."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._exact: dict[str, dict[str, Person]] = defaultdict(dict)
-        self._loose: dict[str, dict[str, Person]] = defaultdict(dict)
-        for person in people:
-            for key in filter(
-                None, [person.student, person.email, *person.aliases, *person.members]
-            ):
-                self._exact[key][person.student] = person
-                self._loose[loosely(key)][person.student] = person
-
-    def find(self, *keys: str) -> list[Person]:
-        found: dict[str, Person] = {}
-        for key in filter(None, keys):
-            found |= self._exact.get(key) or self._loose.get(loosely(key), {})
-        return list(found.values())
 
 
 def match(sheet: Sheet, people: Sequence[Person]) -> Matches:

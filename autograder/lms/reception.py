@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+from autograder.directory import Directory, loosely
 from autograder.lms.downloads import Reader
 from autograder.lms.enrolment import Enrolment
-from autograder.lms.matching import Directory, loosely
 from autograder.lms.register import Register
 from autograder.lms.sheets import read_sheet
 from autograder.records import Entry, Person

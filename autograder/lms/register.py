@@ -4,11 +4,12 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 
+from autograder.directory import Directory, loosely
 from autograder.errors import SeminarError
 from autograder.lms.cells import words
 from autograder.lms.layouts import Work
 from autograder.lms.listing import named, read_items
-from autograder.lms.matching import Directory, has_work, loosely, team_key, without_members
+from autograder.lms.matching import has_work, team_key, without_members
 from autograder.records import Entry, Files, Person
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from zipfile import BadZipFile, ZipFile
 
 from autograder.errors import SeminarError
-from autograder.files import check_sizes, is_litter, read_zip
+from autograder.files import check_sizes, is_litter, parts_of, read_zip
 from autograder.records import Files
 from autograder.submission.notebook import Notebook, from_json, from_script
 
@@ -18,8 +18,7 @@ _NOTEBOOK_START = re.compile(rb'\A\W{0,20}\{\s*"(cells|metadata|nbformat\w*)"')
 
 def _inside(path: str) -> str:
     """Return a path that cannot lead out of the folder that it is joined to."""
-    parts = re.split(r"[/\\]", path.encode(errors="replace").decode().replace("\0", ""))
-    return "/".join(part for part in parts if part not in ("", ".", ".."))
+    return "/".join(parts_of(path.encode(errors="replace").decode().replace("\0", "")))
 
 
 def unpack(files: Files) -> Files:
