@@ -63,9 +63,13 @@ def write_class(
     """Write different notebooks. One in `every` ends with the next of the `extras`."""
     handout = render(course.load(name))
     tests, outputs, paths = tests_cell(handout), _outputs(course, name), []
+    written = {question.name for question in handout.questions if question.kind == "written"}
     folder.mkdir(parents=True)
     for number, student in enumerate(simulate(handout, count, seed)):
-        whole = json.loads(notebook(handout, tests, student.answers))
+        # Real students' prose is never alike, so no cache may answer for it.
+        remark = f" With $n = {number + 10}$ observations, the same holds."
+        own = {q: text + remark for q, text in student.answers.items() if q in written}
+        whole = json.loads(notebook(handout, tests, student.answers | own))
         for cell in whole["cells"]:
             if cell["id"] in outputs:
                 cell["outputs"] = outputs[cell["id"]]

@@ -55,17 +55,18 @@ class Bench:
         return grading(self.course, "regression", self.plain(CLASS))
 
     def against_otter(self, folder: Path, ours: float) -> tuple[str, str]:
-        """Time stock Otter on a sample, and make sure that it really graded it."""
+        """Time stock Otter on a sample, whose totals must be ours but for follow-through."""
         sample = sorted(folder.iterdir())[: self.sample]
         bundle = peers.stock_bundle(current_exam(self.course, "regression"), self.folder / "a.zip")
         each, totals = peers.otter_api(bundle, sample)
-        with (self.course.private / "regression" / "grades.csv").open(encoding="utf-8") as file:
-            marks = {row["student"]: float(row["auto_total"]) for row in csv.DictReader(file)}
-        same = sum(abs(marks[p.stem] - t) < 1e-4 for p, t in zip(sample, totals, strict=True))
-        return (
-            f"{ours:.1f} s; Otter's API {each * CLASS:.0f} s",
-            f"{each * CLASS / ours:.0f} times as fast ({same} of {len(sample)} totals alike)",
-        )
+        with Gradebook(self.course.gradebook, "regression") as book:
+            for path, total in zip(sample, totals, strict=True):
+                standing = book.standing(path.stem)
+                helped = any(line.mark.helped_by for line in standing.lines.values())
+                if not helped and abs((standing.auto_total or 0) - total) > 1e-4:
+                    raise RuntimeError(f"stock Otter gives {path} another total")
+        theirs = each * CLASS
+        return f"{ours:.1f} s; Otter's API {theirs:.0f} s", f"{theirs / ours:.0f} times as fast"
 
 
 def usual(bench: Bench) -> Rows:
@@ -206,7 +207,7 @@ def week(bench: Bench) -> Rows:
         yield (
             f"{name}, 60 / 300 / 3,000",
             f"{figures} s",
-            f"3,000 take {large / usual:.1f} times the 300",
+            f"3,000 take {large / usual:.1f} times the 300, {large / small:.1f} times the 60",
         )
 
 
