@@ -31,7 +31,7 @@ def page(browser):
         tab = context.new_page()
         tab.on("pageerror", lambda error: errors.append(error))
         yield tab
-    assert not errors
+    assert not errors, [error.stack or error.message for error in errors]
 
 
 def serious_faults(page):

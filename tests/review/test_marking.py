@@ -51,6 +51,21 @@ def test_keys_typed_ahead_of_the_server_each_meet_their_own_answer(page, address
     expect(page.locator("#progress")).to_have_text("4 of 4 marked")
 
 
+def test_over_a_slow_line_no_key_overtakes_another(page, address, book):
+    click(page, "Mark why")
+    slow = {"latency": 100, "offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", slow)
+    comment = "1 then 2 then 3 and so on to the very end"
+    keys = ["1", "c", "x", "Control+Enter", "c", *"1 z", "Backspace", *comment[2:], "Escape"]
+    for key in keys:
+        page.keyboard.press(key, delay=25)
+    settle(page)
+    assert {line.comment for line in written(book).values()} == {"", "x", comment}
+    assert [action["why"] for action in History(book).actions()] == [comment, "x", ""]
+
+
 def test_a_rubric_items_new_worth_reaches_everyone_who_has_it(page, address, book):
     mark(book, "ann", NAMES)
     mark(book, "cat", NAMES, SIGNS)

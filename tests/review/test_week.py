@@ -115,6 +115,7 @@ def test_marks_given_in_the_app_reach_the_sheet_and_the_feedback(page, tmp_path)
         abs=0.005,
     )
     (feedback,) = importers.moodle_feedback(packed, ids)[ZOE.number].values()
+    page.goto("about:blank")  # or the app's timers would outlive its page
     page.set_content(feedback)
     expect(page.get_by_label("Your mark")).to_contain_text(f"{totals[ZOE]:g} out of")
     expect(page.locator("#q-fwl_se")).to_contain_text("The right shape.")

@@ -4,10 +4,13 @@
 const $ = (selector) => document.querySelector(selector);
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 const isField = (element) => element.matches("textarea, input:not([type=checkbox])");
+const isText = (key) => key.length === 1 || key === "Backspace";
 const fields = (form) => new URLSearchParams(new FormData(form));
 
 const tasks = [];
 let saved; // the marking form's fields, as the server last had them
+let keysWaiting = 0;
+let steering = false; // this script is moving the focus, and will save what needs it
 let toastTimer, progressTimer;
 
 async function enqueue(task) {
@@ -17,7 +20,7 @@ async function enqueue(task) {
     for (; tasks.length; tasks.shift()) await tasks[0]();
   } catch (error) {
     // Keys typed after a failure assumed that it had worked.
-    tasks.length = 0;
+    tasks.length = keysWaiting = 0;
     $("#trouble-text").textContent = error.message;
     $("#trouble").showModal();
   }
@@ -127,7 +130,7 @@ async function use(control) {
   } else if (control.id === "no-credit") {
     for (const box of $$("[name=item]")) box.checked = false;
     control.form.elements.extra.value = "0";
-    $("#answer").focus({ preventScroll: true }); // so that Enter moves on
+    leaveField(); // so that Enter moves on
     await save();
   } else if (control.id === "back") {
     history.back();
@@ -158,20 +161,31 @@ async function submit(form, button) {
   toast(message);
 }
 
+const controlFor = (key) => $$("[data-key]").find(({ dataset }) => dataset.key.toLowerCase() === key.toLowerCase());
+const leaves = (field, key, withControl) => key === "Escape" || (key === "Enter" && (withControl || field.matches("input")));
+
+function leaveField() {
+  steering = true;
+  $("#answer")?.focus({ preventScroll: true });
+  steering = false;
+}
+
+function type(field, key) {
+  const { selectionStart: start, selectionEnd: end } = field;
+  const text = { Enter: "\n", Backspace: "" }[key] ?? key;
+  const from = key === "Backspace" && start === end ? Math.max(start - 1, 0) : start;
+  if (text.length < 2) field.setRangeText(text, from, end, "end");
+}
+
 async function press(key, withControl) {
+  keysWaiting--;
   const active = document.activeElement;
   if (isField(active)) {
-    const leaves = key === "Escape" || (key === "Enter" && (withControl || active.matches("input")));
-    if (!leaves) {
-      const text = key === "Enter" ? "\n" : key;
-      if (text.length === 1) active.setRangeText(text, active.selectionStart, active.selectionEnd, "end");
-      return;
-    }
-    $("#answer")?.focus({ preventScroll: true });
+    if (!leaves(active, key, withControl)) return type(active, key);
+    leaveField();
     if (!withControl) return save();
   }
-  const control = $$("[data-key]").find(({ dataset }) => dataset.key.toLowerCase() === key.toLowerCase());
-  if (control) await use(control);
+  if (controlFor(key)) await use(controlFor(key));
 }
 
 addEventListener("keydown", (event) => {
@@ -179,20 +193,19 @@ addEventListener("keydown", (event) => {
   const withControl = event.ctrlKey || event.metaKey;
   if ($("#trouble").open || event.altKey || event.isComposing || (withControl && key !== "Enter")) return;
   if (isField(target)) {
-    const leaves = key === "Escape" || (key === "Enter" && (withControl || target.matches("input")));
-    if (!leaves || target.form.id !== "autosave") return;
-    // At once, so that the keys that follow are commands and not text.
-    $("#answer").focus({ preventScroll: true });
-    event.preventDefault();
-    return enqueue(withControl ? () => press(key, true) : save);
+    // A key must not overtake those that wait.
+    const ours = leaves(target, key, withControl) || (keysWaiting && (isText(key) || key === "Enter"));
+    if (!ours || target.form.id !== "autosave") return;
+  } else {
+    if (localStorage.noShortcuts && !withControl) return;
+    if (key === "Enter" && !withControl && target.matches("a, button, summary")) return;
+    if (key.startsWith("Arrow") && target.matches(".essay")) return;
+    if (!controlFor(key) && !(tasks.length && (isText(key) || key === "Escape"))) return;
   }
-  if (localStorage.noShortcuts && !withControl) return;
-  if (key === "Enter" && !withControl && target.matches("a, button, summary")) return;
-  if (key.startsWith("Arrow") && target.matches(".essay")) return;
-  const known = $$("[data-key]").some(({ dataset }) => dataset.key.toLowerCase() === key.toLowerCase());
-  if (!known && !(tasks.length && (key.length === 1 || key === "Escape"))) return;
   event.preventDefault();
-  if (!event.repeat) enqueue(() => press(key, withControl));
+  if (event.repeat) return;
+  keysWaiting++;
+  enqueue(() => press(key, withControl));
 });
 
 addEventListener("click", (event) => {
@@ -212,7 +225,7 @@ for (const type of ["change", "focusout"]) {
   addEventListener(type, ({ target }) => {
     if (target.id === "shortcuts") localStorage.noShortcuts = target.checked ? "" : "yes";
     // The dialog takes the focus when a save fails, which is no reason to try again.
-    if (target.form?.id === "autosave" && !$("#trouble").open) enqueue(save);
+    if (target.form?.id === "autosave" && !steering && !$("#trouble").open) enqueue(save);
   });
 }
 
