@@ -78,7 +78,7 @@ def test_what_is_not_understood_is_marked(line, rest, words):
 
 def test_a_misfit_names_the_shapes_and_marks_the_operator():
     step = CHECKER.check("y = X1 @ y").steps[1]
-    assert step.message == "Cannot multiply n × k by n × 1."
+    assert step.message == "Cannot multiply n × k1 by n × 1."
     assert step.text[step.column] == "@"
 
 
