@@ -8,7 +8,7 @@ demo: .venv/students
 
 test: .venv/students,cluster,dev
 	$(BIN)/python -m compileall -q autograder
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 # The same suite, with the long tests at their full size.
 thorough:

@@ -17,9 +17,9 @@ from autograder.grading import classroom
 from tests.running import ROOT, edit, filled, grades, refusal, seminar
 
 
-@pytest.mark.parametrize("name", Course(ROOT).names())
-def test_every_assignment_verifies(name, thorough):
-    assert "sound" in seminar("verify", name, "--seeds", 200 if thorough else 10, cwd=ROOT).stdout
+def test_every_assignment_verifies(thorough):
+    said = seminar("verify", "--seeds", 200 if thorough else 10, cwd=ROOT).stdout
+    assert re.findall(r"(\w+): sound", said) == Course(ROOT).names()
 
 
 def test_bad_input_gets_one_line_and_changes_nothing(course, tmp_path):

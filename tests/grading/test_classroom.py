@@ -105,7 +105,7 @@ def test_changed_parameters_or_a_faulty_case_cost_nobody_a_mark(course, tmp_path
 
 
 def test_a_killed_run_resumes_to_the_same_marks(course, handout, tmp_path, thorough):
-    simulated_class(handout, tmp_path / "class", 60)
+    simulated_class(handout, tmp_path / "class", 60 if thorough else 24)
     began = time.monotonic()
     _, whole = grade(course, tmp_path / "class")
     span, moments = time.monotonic() - began, random.Random(0)
@@ -135,7 +135,7 @@ def wait_for_a_sandbox(process):
             for member in family:
                 if (
                     len(member.parents()) - len(process.parents()) == 4
-                    and member.cpu_times().user > 0.2
+                    and sum(member.cpu_times()[:2]) > 0.2
                 ):
                     return family, member
         time.sleep(0.05)

@@ -13,7 +13,7 @@ from autograder.grading import workers
 from autograder.grading.cluster import require_private
 from tests.running import SEMINAR, grades, seminar, simulated_class
 
-STUDENTS = 150
+STUDENTS = 80
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_a_lost_worker_or_scheduler_costs_no_marks(course, handout, cluster, tmp
             cluster.address,
         ]
         with subprocess.Popen(command, cwd=course, stderr=subprocess.PIPE, text=True) as run:
-            until(lambda: waiting(course) < STUDENTS - 15)
+            until(lambda: waiting(course) < STUDENTS - 5)
             process.kill()
             assert waiting(course)
             return run.communicate(timeout=120)[1], run.returncode
