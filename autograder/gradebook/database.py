@@ -38,7 +38,9 @@ class Database:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
             # The default rollback journal, unlike WAL, is safe in a network home folder.
-            self._connection = sqlite3.connect(path or "", PATIENCE_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(
+                path or "", timeout=PATIENCE_SECONDS, isolation_level=None
+            )
         self._connection.row_factory = sqlite3.Row
         try:
             self._check_format()
