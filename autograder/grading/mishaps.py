@@ -22,6 +22,8 @@ _EXPLAINED = {
 }
 # A refusal that names no file is of a process, a lock or a socket, which sound code may want.
 _REFUSED = re.compile(r"PermissionError: \[Errno \d+\] [^:]*")
+# What code raises when a library has dropped or changed something since the student's version.
+_OUTDATED = ("AttributeError", "ImportError", "TypeError")
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,24 @@ class Mishaps:
                 )
         if any(_REFUSED.fullmatch(cause.error) for cause in self._causes(name, calls)):
             return "The answer wants a new process or the network, which are refused. Read it."
+        if self._ran_for_the_student(name, calls):
+            return (
+                "The answer raises an error here, but was saved as working, perhaps under another "
+                "version of a library. Mark it by hand."
+            )
         if name not in self.session.defined and self.work.in_markdown(name):
             return "The answer may be in a Markdown cell, which never runs. Read the notebook."
         return ""
+
+    def _ran_for_the_student(self, name: str, calls: Sequence[Outcome]) -> bool:
+        notebook, causes = self.work.notebook, self._causes(name, calls)
+        if calls and all(call.error.startswith(_OUTDATED) for call in calls):
+            return notebook.saved_as_passing(name)
+        return any(
+            failure.error.startswith(_OUTDATED) and notebook.cells[cell - 1].ran
+            for cell, failure in self._giving(self.work.program.reach(name))
+            if cell and any(failure is cause for cause in causes)
+        )
 
     def absence(self, item: Item) -> tuple[Verdict, str]:
         """Say why a question has no answer to try."""

@@ -23,6 +23,8 @@ class Cell:
     kind: Literal["code", "markdown"]
     source: str
     labels: tuple[str, ...] = ()  # its ids and tags
+    ran: bool = False  # it was saved as run, and without an error
+    verdicts: str = ""  # what its checks said then
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,11 @@ class Notebook:
         cells = (cell.source for cell in self.cells if "notebook_token" in cell.source)
         found = [token for source in cells for token in stamps.TOKEN.findall(source)]
         return list(filter(None, dict.fromkeys([*found, _text(self.stamp.get("token"))[:100]])))
+
+    def saved_as_passing(self, question: str) -> bool:
+        """Say whether a function's check was saved as passed, which earns nothing by itself."""
+        passed = re.compile(rf"\b{question}: (\d{{1,4}}) of \1 checks passed")
+        return any(passed.search(cell.verdicts) for cell in self.cells)
 
     def fingerprints(self, question: str) -> set[str]:
         """Identify the parameters that were printed for a number question."""
@@ -80,6 +87,20 @@ def _within_limits(name: str, notebook: Notebook) -> Notebook:
     return notebook
 
 
+def _cell(cell: dict[str, Any]) -> Cell:
+    metadata, outputs = _table(cell.get("metadata")), [*map(_table, _items(cell.get("outputs")))]
+    labels = map(_text, [cell.get("id"), metadata.get("id"), *_items(metadata.get("tags"))])
+    source, failed = _text(cell.get("source")), any("ename" in output for output in outputs)
+    last = outputs[-1] if outputs and "grader.check" in source else {}
+    return Cell(
+        "code" if cell.get("cell_type", "code") == "code" else "markdown",
+        source,
+        tuple(labels),
+        ran=bool(cell.get("execution_count")) and not failed,
+        verdicts=_text(_table(last.get("data")).get("text/plain")),
+    )
+
+
 def from_json(name: str, content: bytes) -> Notebook:
     try:
         whole = _table(json.loads(content, strict=False))
@@ -89,12 +110,7 @@ def from_json(name: str, content: bytes) -> Notebook:
         raise SeminarError(
             f"{name} is empty, cut short or no notebook. Ask for the .ipynb file again."
         )
-    cells = []
-    for cell in map(_table, whole["cells"][: MAX_CELLS + 1]):
-        metadata = _table(cell.get("metadata"))
-        labels = map(_text, [cell.get("id"), metadata.get("id"), *_items(metadata.get("tags"))])
-        code = cell.get("cell_type", "code") == "code"
-        cells.append(Cell("code" if code else "markdown", _text(cell.get("source")), (*labels,)))
+    cells = [_cell(_table(cell)) for cell in whole["cells"][: MAX_CELLS + 1]]
     stamp = _table(_table(whole.get("metadata")).get("seminar"))
     return _within_limits(name, Notebook(cells, stamp))
 

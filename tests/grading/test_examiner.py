@@ -1,6 +1,9 @@
 """What the accident corpus cannot see from outside."""
 
+import json
 from dataclasses import replace
+
+import pytest
 
 from autograder.checking.verdicts import Diagnosis, Verdict
 from autograder.grading.examiner import Examiner
@@ -84,3 +87,40 @@ def test_a_broken_derivation_earns_nothing_and_keeps_its_steps(examiner):
     mark = jump.marks["ovb_proof"]
     assert (mark.score, mark.verdict, mark.attention) == (0, Verdict.WRONG_VALUE, "")
     assert [step.diagnosis for step in mark.steps] == [Diagnosis.VALID, Diagnosis.TWO_FACTS]
+
+
+def saved(notebook, question, verdicts):
+    """Save an answer's cell as run, and its check as having said this."""
+    whole = json.loads(notebook)
+    place = [cell.get("id") for cell in whole["cells"]].index(f"answer-{question}")
+    whole["cells"][place]["execution_count"] = 3
+    shown = {"output_type": "execute_result", "data": {"text/plain": [verdicts]}}
+    whole["cells"][place + 1]["outputs"] = [shown]
+    return json.dumps(whole).encode()
+
+
+@pytest.mark.parametrize(
+    ("question", "code"),
+    [
+        ("cef", "def cef(P, ys):\n    return np.asfarray(P) @ ys / P.sum(1)"),
+        ("cef", "from numpy import asfarray\ndef cef(P, ys):\n    return asfarray(P) @ ys"),
+        ("wage_bias", "wage_bias = np.product([0.5, 2])"),
+    ],
+)
+def test_what_worked_under_an_older_library_goes_to_a_person(examiner, question, code):
+    notebook = filled(**{question: code})
+    assert examiner.mark({"a.ipynb": notebook}).marks[question].score == 0
+    working = saved(notebook, question, f"{question}: 3 of 3 checks passed")
+    mark = examiner.mark({"a.ipynb": working}).marks[question]
+    assert mark.score is None
+    assert "version of a library" in mark.attention
+
+
+@pytest.mark.parametrize(
+    ("body", "verdicts"),
+    [("P.total()", "cef: 0 of 3 checks passed"), ("ys[:1]", "cef: 3 of 3 checks passed")],
+)
+def test_saved_output_excuses_no_other_failure(examiner, body, verdicts):
+    notebook = saved(filled(cef=f"def cef(P, ys):\n    return {body}"), "cef", verdicts)
+    mark = examiner.mark({"a.ipynb": notebook}).marks["cef"]
+    assert (mark.score, mark.attention) == (0, "")
