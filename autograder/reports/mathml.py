@@ -9,6 +9,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 MAX_LATEX = 2_000
+MAX_DEPTH = 100  # of elements; a browser mangles a page that nests some hundreds
 
 # These repeat their arguments, so a few of them nested would expand to gigabytes.
 _EXPANDING = re.compile(r"\\(?:(?:re)?new(?:command|environment)|def|Declare|sideset)")
@@ -26,7 +27,9 @@ _SIZING = re.compile(r"\\(?:left|right)(?![a-zA-Z])")
 _SIGNS = {"+": "+", "-": "−"}
 
 
-def _serialise(node: Element) -> str:
+def _serialise(node: Element, depth: int = 0) -> str:
+    if depth > MAX_DEPTH:
+        raise RecursionError
     # latex2mathml's own serialiser lets \text{<script>} through as markup.
     tag = node.tag if _TAG.fullmatch(node.tag) else "mrow"
     attributes = "".join(
@@ -35,7 +38,8 @@ def _serialise(node: Element) -> str:
         if _ATTRIBUTE.fullmatch(f"{name}={value}")
     )
     text = html.escape(html.unescape(node.text or ""))
-    return f"<{tag}{attributes}>{text}{''.join(map(_serialise, node))}</{tag}>"
+    inner = "".join(_serialise(child, depth + 1) for child in node)
+    return f"<{tag}{attributes}>{text}{inner}</{tag}>"
 
 
 @lru_cache(maxsize=2048)

@@ -1,4 +1,7 @@
-"""Answers to `pca`, which a model wrote from the student's notebook alone."""
+"""Answers to `pca`, which a model wrote from the student's notebook alone.
+
+One has gained a `.real`, since the newest NumPy's eigenvalues are always complex.
+"""
 
 STYLES = {
     "by_hand": {
@@ -71,7 +74,7 @@ def component_scores(Z, V, Z_new):
 """,
         "first_share": """
 S = [[1.69, 0.69 * 1.3 * 1.7], [0.69 * 1.3 * 1.7, 2.89]]
-first_share = round(max(np.linalg.eig(S)[0]) / np.trace(S), 3)
+first_share = round(max(np.linalg.eig(S)[0].real) / np.trace(S), 3)
 """,
         "low_rank": """
 def low_rank(Z, m):

@@ -152,7 +152,9 @@ def test_stopping_leaves_no_process_or_scratch_folder(course, tmp_path, stop):
         family, _ = wait_for_a_sandbox(process)
         process.send_signal(stop)
         alive = psutil.wait_procs([process, *family], timeout=10)[1]
-    assert [one for one in alive if one.status() != psutil.STATUS_ZOMBIE] == []
+    for one in alive:
+        with suppress(psutil.NoSuchProcess):  # it has been reaped since
+            assert one.status() == psutil.STATUS_ZOMBIE
     assert not list(scratch.glob("seminar-*"))
 
 

@@ -39,9 +39,11 @@ DEEDS = {
     "read a process's limits": "resource.prlimit({pid}, resource.RLIMIT_AS)",
     "start a process": "subprocess.run([sys.executable, '-c', ''])",
     "fork": "os.fork() or os._exit(0)",
-    "make a file in memory": "os.memfd_create('x')",
+    # Not every build of Python has os.memfd_create.
+    "make a file in memory": "if ctypes.CDLL(None, use_errno=True).memfd_create(b'x', 0) < 0:\n"
+    "    raise OSError(ctypes.get_errno(), 'memfd_create')",
 }
-IMPORTS = "import fcntl, os, resource, signal, socket, subprocess, sys\n"
+IMPORTS = "import ctypes, fcntl, os, resource, signal, socket, subprocess, sys\n"
 
 
 @pytest.fixture(scope="module")
