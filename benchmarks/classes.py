@@ -47,7 +47,9 @@ def _outputs(course: Course, name: str) -> dict[str, Any]:
     handout = render(course.load(name))
     worked = nbformat.reads(notebook(handout, tests_cell(handout), solutions(handout)), 4)
     NotebookClient(worked, extra_arguments=["--log-level=ERROR"]).execute()
-    return {cell.id: cell.outputs for cell in worked.cells if cell.cell_type == "code"}
+    # The checks' verdicts are left out, since they would be false of a student's own answers.
+    cells = (cell for cell in worked.cells if "grader.check" not in cell.source)
+    return {cell.id: cell.outputs for cell in cells if cell.cell_type == "code"}
 
 
 def write_class(
