@@ -42,7 +42,8 @@ class Seminar(AbstractOtterPlugin):  # type: ignore[misc, unused-ignore]
             if item.hidden:
                 attempt, mark = examiner.attempts.get(item.name), self._result.marks.get(item.name)
                 if attempt and mark and mark.score is not None:
-                    self._attempts[item.name] = attempt.test, attempt.outcomes
+                    outcomes = [Outcome(one.value, one.failure) for one in attempt.outcomes]
+                    self._attempts[item.name] = attempt.test, outcomes
                 else:
                     blank = [Outcome(failure=Verdict.NOT_ANSWERED)] * len(item.hidden.draws)
                     self._attempts[item.name] = item.hidden, blank
@@ -58,6 +59,9 @@ class Seminar(AbstractOtterPlugin):  # type: ignore[misc, unused-ignore]
     def after_grading(self, results: Any) -> None:
         """Show a receipt, and keep every result hidden."""
         result = self._result
+        # Otter takes any failure of its kernel for failed tests. No result is better than that 0.
+        if abs(results.total - sum(mark.score or 0 for mark in result.marks.values())) > 1e-3:
+            raise SeminarError("Otter's kernel failed, so there is no mark. Run the grader again.")
         lines = [f"Received {result.notebook}." if result.notebook else "No notebook was graded."]
         lines += [f"Cell {one.cell}: {one.message}" for one in result.accidents]
         # Gradescope has no empty mark, so an unknown one is flagged where everybody sees it.

@@ -16,6 +16,8 @@ from autograder.gradebook import Gradebook
 from tests.accidents.corpus import CORPUS
 from tests.running import SEMINAR, filled, seminar, simulated_class
 
+SAMPLE = {"helper-raises", "helper-crashes", "missing-package-in-an-answer"}
+
 
 @pytest.fixture(scope="module")
 def week(tmp_path_factory):
@@ -80,7 +82,8 @@ def test_otter_run_agrees_on_the_simulated_class(week, handout, thorough):
 
 
 def test_the_gradescope_script_agrees_on_the_accidents(week, thorough):
-    cases = {case.name: case.files for case in (CORPUS if thorough else CORPUS[::-90])}
+    cases = {case.name: case.files for case in CORPUS if thorough or case.name in SAMPLE}
+    assert cases.keys() >= SAMPLE
     for name, files in cases.items():
         write(week.root / "accidents" / name, files())
     ours = our_totals(week, week.root / "accidents")
@@ -92,6 +95,16 @@ def test_the_gradescope_script_agrees_on_the_accidents(week, thorough):
         {n: ours[n][0] for n in cases}, abs=1e-3
     )
     assert [n for n in cases if ours[n][1] is None and "NOT FINAL" not in theirs[n]["output"]] == []
+
+
+def test_a_failure_in_otters_kernel_gives_no_result_and_not_a_zero(week, tmp_path, monkeypatch):
+    (startup := tmp_path / "profile_default/startup").mkdir(parents=True)
+    (startup / "spoil.py").write_text("import sys; sys.modules['autograder'] = None")
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    with pytest.raises(subprocess.CalledProcessError) as failure:
+        as_gradescope(week, "spoilt", {"work.ipynb": filled()})
+    assert b"there is no mark" in failure.value.stderr
+    assert not (week.root / "gradescope-spoilt/results/results.json").exists()
 
 
 def test_the_guards_hold_under_otter_run(week):
