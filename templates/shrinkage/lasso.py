@@ -165,7 +165,7 @@ def some_zeros(rng: Generator) -> Arguments:
             return Z, y, lam
 
 
-@fit.case
+@fit.case(draws=2)
 def all_zeros(rng: Generator) -> Arguments:
     """is right when the penalty removes every feature"""
     return problem(rng, 2, 1.2, 2)

@@ -106,7 +106,7 @@ def costly_slack(rng: Generator) -> Arguments:
     return *overlapping(rng, size(rng, 8, 10), size(rng, 2, 3)), float(size(rng, 2, 5))
 
 
-@fit.case
+@fit.case(draws=2)
 def no_overlap(rng: Generator) -> Arguments:
     """is right when the classes could be separated"""
     return *separable(rng, size(rng, 5, 7), 1)[:2], size(rng, 5, 30) / 100
