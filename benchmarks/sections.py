@@ -9,7 +9,7 @@ import urllib.request
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -50,8 +50,8 @@ class Bench:
         write_class(self.course, folder, count, seed=self.seed)
         return folder
 
-    @cached_property
     def usual_seconds(self) -> float:
+        """Time the usual class afresh, since a shared machine's speed drifts within a run."""
         return grading(self.course, "regression", self.plain(CLASS))
 
     def against_otter(self, folder: Path, ours: float) -> tuple[str, str]:
@@ -70,7 +70,7 @@ class Bench:
 
 
 def usual(bench: Bench) -> Rows:
-    folder, ours = bench.plain(CLASS), bench.usual_seconds
+    folder, ours = bench.plain(CLASS), bench.usual_seconds()
     yield "300 students", *bench.against_otter(folder, ours)
     bare = peers.without_our_cells(sorted(folder.iterdir())[: bench.sample], bench.folder / "bare")
     each = peers.otter_api(bench.folder / "a.zip", bare)[0] * CLASS
@@ -111,13 +111,14 @@ def heavy(bench: Bench) -> Rows:
 def accidents(bench: Bench) -> Rows:
     folder = bench.folder / "accidents"
     write_class(bench.course, folder, CLASS, seed=bench.seed, extras=ACCIDENTS, every=10)
-    usual, ours = bench.usual_seconds, grading(bench.course, "regression", folder)
+    usual, ours = bench.usual_seconds(), grading(bench.course, "regression", folder)
     yield "300, a tenth with an accident", f"{ours:.1f} s", f"{ours / usual:.1f} times the usual"
 
 
 def scale(bench: Bench) -> Rows:
-    folder, usual = bench.plain(10 * CLASS), bench.usual_seconds
+    folder, before = bench.plain(10 * CLASS), bench.usual_seconds()
     large = grading(bench.course, "regression", folder, repeats=1)
+    usual = (before + bench.usual_seconds()) / 2
     yield "3,000 students", f"{large:.0f} s", f"{large / usual:.1f} times the 300"
     alone = grading(bench.course, "regression", folder, repeats=1, cpus="0")
     yield (
@@ -150,13 +151,14 @@ def commands(bench: Bench) -> Rows:
 
 
 def assignments(bench: Bench) -> Rows:
+    usual = bench.usual_seconds()
     for name in bench.course.names():
         folder = bench.folder / f"class-{name}"
         write_class(bench.course, folder, CLASS, name=name, seed=bench.seed)
         build, verify = (seminar(bench.course, step, name) for step in ("build", "verify"))
         grade = grading(bench.course, name, folder, repeats=1)
         figures = f"build {build:.1f} s, verify {verify:.1f} s, grade 300 {grade:.1f} s"
-        yield f"`{name}`", figures, f"grading {grade / bench.usual_seconds:.1f} times the usual"
+        yield f"`{name}`", figures, f"grading {grade / usual:.1f} times the usual"
 
 
 def derivations(bench: Bench) -> Rows:
