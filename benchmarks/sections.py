@@ -116,11 +116,13 @@ def accidents(bench: Bench) -> Rows:
 
 
 def scale(bench: Bench) -> Rows:
-    folder, before = bench.plain(10 * CLASS), bench.usual_seconds()
-    large = grading(bench.course, "regression", folder, repeats=1)
-    usual = (before + bench.usual_seconds()) / 2
+    folder, usual = bench.plain(10 * CLASS), bench.usual_seconds()
+    # All the cores are timed on either side of the one, so that a drift cancels.
+    before, alone, after = (
+        grading(bench.course, "regression", folder, repeats=1, cpus=cpus) for cpus in ("", "0", "")
+    )
+    large = (before + after) / 2
     yield "3,000 students", f"{large:.0f} s", f"{large / usual:.1f} times the 300"
-    alone = grading(bench.course, "regression", folder, repeats=1, cpus="0")
     yield (
         "3,000 on one core",
         f"{alone:.0f} s",
