@@ -155,6 +155,10 @@ def nelder_mead(loss):
 
 
 def reweighted(X, y, tau=0.5):
+    return sm.QuantReg(y, X).fit(tau).params
+
+
+def reweighted_as_advised(X, y, tau=0.5):
     return sm.QuantReg(y, X).fit(tau, p_tol=1e-10).params
 
 
@@ -165,9 +169,11 @@ def reweighted(X, y, tau=0.5):
     [
         (three_losses.absolute, nelder_mead(lambda r: np.abs(r).sum())),
         (three_losses.absolute, reweighted),
+        (three_losses.absolute, reweighted_as_advised),
         (three_losses.maximum, nelder_mead(lambda r: np.abs(r).max())),
         (quantiles.fit, nelder_mead(lambda r, tau: pinball(r, 0, tau))),
         (quantiles.fit, reweighted),
+        (quantiles.fit, reweighted_as_advised),
     ],
 )
 def test_methods_that_only_approach_the_minimum_earn_the_marks(question, method, seed):

@@ -43,6 +43,7 @@ DEEDS = {
     "make a file in memory": "if ctypes.CDLL(None, use_errno=True).memfd_create(b'x', 0) < 0:\n"
     "    raise OSError(ctypes.get_errno(), 'memfd_create')",
 }
+REFUSED = "Marking allows no network, no new process and no file but your own. (PermissionError"
 IMPORTS = "import ctypes, fcntl, os, resource, signal, socket, subprocess, sys\n"
 
 
@@ -75,7 +76,7 @@ def accidents(examiner, code):
 def test_a_guard_holds_and_is_needed(examiner, unconfined, targets, deed):
     code, before = DEEDS[deed].format(**vars(targets)), os.stat(targets.file)
     (message,) = accidents(examiner, code)
-    assert "PermissionError" in message or message.startswith("OSError: [Errno 18]")
+    assert message.startswith((REFUSED, "OSError: [Errno 18]"))
     assert os.stat(targets.file) == before
     assert accidents(unconfined, code) == []
 
@@ -83,7 +84,7 @@ def test_a_guard_holds_and_is_needed(examiner, unconfined, targets, deed):
 def test_a_hidden_folder_among_the_libraries_cannot_be_read(exam, examiner):
     code = f"open({pytest.__file__!r}).read()"
     with Examiner(exam, "landlock", [os.path.dirname(pytest.__file__)]) as hiding:
-        assert "PermissionError" in accidents(hiding, code)[0]
+        assert accidents(hiding, code)[0].startswith(REFUSED)
     assert accidents(examiner, code) == []
 
 
@@ -134,7 +135,7 @@ def test_without_landlock_an_unprivileged_user_is_kept_out(exam, targets):
     with Examiner(exam, "user") as examiner:
         for deed in ("read a file", "write a file", "connect", "signal a process"):
             code = DEEDS[deed].format(**vars(targets))
-            assert "PermissionError" in accidents(examiner, code)[-1]
+            assert accidents(examiner, code)[-1].startswith(REFUSED)
 
 
 def test_a_broken_sandbox_is_nobodys_zero(exam, monkeypatch):
